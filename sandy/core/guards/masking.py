@@ -6,7 +6,12 @@ PHONE = "[טלפון]"
 EMAIL = "[אימייל]"
 ID_NUMBER = "[תעודת זהות]"
 CARD = "[כרטיס אשראי]"
-PLACEHOLDERS = (PHONE, EMAIL, ID_NUMBER, CARD)
+CVV = "[קוד אבטחה]"
+PASSWORD = "[סיסמה]"
+PLACEHOLDERS = (PHONE, EMAIL, ID_NUMBER, CARD, CVV, PASSWORD)
+_ANY_PLACEHOLDER = re.compile("|".join(map(re.escape, PLACEHOLDERS)))
+_CVV = re.compile(r"(\bcv[vc]2?\W{0,4})\d{3,4}\b", re.I)
+_PASSWORD = re.compile(r"((?:סיסמ[הא]|password)(?: (?:שלי|היא|is)){0,2}[ :=]{1,3})(?=[!-~]{0,63}\d)[!-~]{4,64}", re.I)
 
 _MARKS = r"\u00ad\u061c\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff"
 _DASHES = r"\-־‐-―−﹣－"
@@ -47,10 +52,26 @@ def mask(text: str) -> str:
     """The text with each personal detail replaced by a short Hebrew placeholder."""
     if "@" in text or "＠" in text:
         text = _EMAIL.sub(EMAIL, text)
-    return _RUN.sub(_mask_run, text)
+    return _RUN.sub(lambda run: _mask_run(run, PLACEHOLDERS), mask_secrets(text))
 
 
-def _mask_run(run: re.Match[str]) -> str:
+def mask_secrets(text: str) -> str:
+    """The text without what even staff should not read: card numbers, their security codes, and passwords."""
+    text = _PASSWORD.sub(rf"\1{PASSWORD}", _CVV.sub(rf"\1{CVV}", text))
+    return _RUN.sub(lambda run: _mask_run(run, (CARD,)), text)
+
+
+def holds_contact(masked_text: str) -> bool:
+    """Whether a phone or an e-mail was masked in the text."""
+    return PHONE in masked_text or EMAIL in masked_text
+
+
+def without_masks(masked_text: str) -> str:
+    """The text less its placeholders."""
+    return re.sub(" {2,}", " ", _ANY_PLACEHOLDER.sub(" ", masked_text)).strip()
+
+
+def _mask_run(run: re.Match[str], hidden: tuple[str, ...]) -> str:
     """A run of digits and spaces may be several numbers, so try each stretch of its chunks, longest first."""
     text = run.string
     chunks = [span for chunk in _CHUNK.finditer(text, *run.span()) for span in _unglued(chunk)]
@@ -60,7 +81,7 @@ def _mask_run(run: re.Match[str]) -> str:
         for last in reversed(range(first, min(first + 7, len(chunks)))):
             end = chunks[last][1]
             if placeholder := _placeholder(text[start:end], text[max(start - 40, 0) : start], text[end : end + 8]):
-                pieces += [text[position:start], placeholder]
+                pieces += [text[position:start], placeholder if placeholder in hidden else text[start:end]]
                 position, first = end, last
                 break
         first += 1

@@ -1,6 +1,6 @@
 import pytest
 
-from sandy.core.guards.masking import mask
+from sandy.core.guards.masking import holds_contact, mask, mask_secrets, without_masks
 
 
 @pytest.mark.parametrize(
@@ -34,3 +34,16 @@ def test_an_error_code_that_passes_as_an_id_is_kept_and_a_card_after_the_same_wo
     assert mask("קיבלתי שגיאה 123456782") == "קיבלתי שגיאה 123456782"
     assert mask("שגיאה 4111111111111111") == "שגיאה [כרטיס אשראי]"
     assert mask("יש שגיאה בתעודת הזהות 123456782") == "יש שגיאה בתעודת הזהות [תעודת זהות]"
+
+
+def test_staff_read_contact_details_and_no_secret():
+    typed = "050-1234567 dana@mail.example ת.ז 123456782, כרטיס 4111 1111 1111 1111 cvv 739, הסיסמה שלי Abc12345"
+    assert mask_secrets(typed) == (
+        "050-1234567 dana@mail.example ת.ז 123456782, כרטיס [כרטיס אשראי] cvv [קוד אבטחה], הסיסמה שלי [סיסמה]"
+    )
+
+
+def test_a_masked_text_tells_whether_it_held_a_contact_and_what_else_it_said():
+    assert holds_contact(mask("חזרו אליי 050-1234567")) and holds_contact(mask("dana@mail.example"))
+    assert not holds_contact(mask("ת.ז 123456782"))
+    assert without_masks(mask("חזרו אל 050-1234567 בבקשה dana@mail.example")) == "חזרו אל בבקשה"
