@@ -36,7 +36,7 @@ def fill(source: str | None) -> str | None:
     elif is_first_run and load_sample() and apps.is_installed("sandy"):
         _point_sandy_at_the_sample()
     if is_first_run and apps.is_installed("sandy"):
-        call_command("sandy_config", "search_aids=true", stdout=io.StringIO())
+        call_command("sandy_config", "search_aids=true", "inbox=true", stdout=io.StringIO())
     password = secrets.token_hex(10) if is_first_run else None
     if password:
         User.objects.create_superuser(STAFF_NAME, password=password)

@@ -8,6 +8,8 @@ from sandy.analyst import past_turns
 from sandy.chat import interrupted
 from sandy.conversations import erasure, reply_requests
 from sandy.evals.stored import admin_runs
+from sandy.inbox import staff_actions
+from sandy.inbox.notifying import booking, sending
 from sandy.insights.feed import digest, filling
 from sandy.scheduling import EVERY_MINUTE, NIGHTLY, WEEKLY, scheduled
 from sandy.spend import sweeping
@@ -17,11 +19,14 @@ SCHEDULE = (
     ("deliver_alerts", _("Send alerts that are waiting"), EVERY_MINUTE, alerts.deliver_due),
     ("close_orphans", _("Close interrupted answers"), EVERY_MINUTE, interrupted.close_interrupted),
     ("mail_transcripts", _("Mail requests for a reply"), EVERY_MINUTE, reply_requests.mail_waiting_transcripts),
+    ("remind_of_waits", _("Remind staff of long waits"), EVERY_MINUTE, booking.remind_of_long_waits),
+    ("deliver_inbox", _("Send the inbox's mail and webhook calls"), EVERY_MINUTE, sending.deliver_inbox_notices),
     ("close_dead_runs", _("Close interrupted test runs"), EVERY_MINUTE, admin_runs.close_dead_runs),
     ("sweep_ledger", _("Close model calls that never settled"), EVERY_MINUTE, sweeping.sweep_ledger),
     ("fill_feed", _("Group new questions into topics"), EVERY_MINUTE, filling.fill_feed),
     (aid_job.NAME, _("Write search aids"), EVERY_MINUTE, aid_job.write_for_a_while),  # last: it may take a while
     ("rebuild_index", _("Rebuild the index"), NIGHTLY, knowledge.rebuild),
+    ("close_idle_threads", _("Close requests that went quiet"), NIGHTLY, staff_actions.close_idle_threads),
     ("erase_old_text", _("Erase old message text"), NIGHTLY, erasure.erase_old_text),
     ("sweep_feed", _("Look for late votes on old answers"), NIGHTLY, filling.sweep_feed),
     ("erase_analyst_history", _("Erase old questions to the analyst"), NIGHTLY, past_turns.erase_old_turns),

@@ -1,24 +1,19 @@
 """Sends each alert once by e-mail and once to the webhook, and tries again where that failed."""
 
-import html
 import logging
 from concurrent.futures import ThreadPoolExecutor
-from datetime import timedelta
+from functools import partial
 
-import httpx2
 from django.core.mail import send_mail
 from django.db import connections
-from django.urls import NoReverseMatch, reverse
 from django.utils import timezone, translation
 
-from sandy.conf import deployment
 from sandy.core.failures import log_failure
 from sandy.models import Alert, Config
 
-logger = logging.getLogger(__name__)
+from . import outbound
 
-MOST_ATTEMPTS = 10  # the pause doubles from two minutes, so these span about 17 hours
-WEBHOOK_TIMEOUT_SECONDS = 10
+logger = logging.getLogger(__name__)
 
 _delivery_thread = ThreadPoolExecutor(max_workers=1, thread_name_prefix="sandy-alerts")
 
@@ -45,9 +40,8 @@ def _deliver_and_disconnect() -> None:
 def _claim(alert: Alert) -> bool:
     """Books the next attempt before making this one, so a crash loses nothing and two processes never both send."""
     attempts = alert.delivery_attempts + 1
-    again = timezone.now() + timedelta(minutes=2**attempts) if attempts < MOST_ATTEMPTS else None
     unclaimed = Alert.objects.filter(pk=alert.pk, delivery_attempts=alert.delivery_attempts)
-    return bool(unclaimed.update(delivery_attempts=attempts, deliver_at=again))
+    return bool(unclaimed.update(delivery_attempts=attempts, deliver_at=outbound.next_attempt_at(attempts)))
 
 
 def _deliver(alert: Alert, config: Config) -> None:
@@ -60,16 +54,10 @@ def _deliver(alert: Alert, config: Config) -> None:
     for channel, send, destination, sent_at in channels:
         if not destination or getattr(alert, sent_at):
             continue
-        # An error's message may hold the webhook's URL, which is a secret.
-        try:
-            with translation.override(config.language):
-                send(alert, destination, config.name)
-        except httpx2.HTTPStatusError as error:
-            errors.append(f"{channel}: HTTP {error.response.status_code}")
-        except Exception as error:
-            errors.append(f"{channel}: {type(error).__name__}")
-            if not isinstance(error, OSError | httpx2.TransportError):  # those are outages
-                log_failure(error, f"Sending an alert by {channel}")
+        with translation.override(config.language):
+            error = outbound.error_of(partial(send, alert, destination, config.name), f"Sending an alert by {channel}")
+        if error:
+            errors.append(f"{channel}: {error}")
         else:
             row.update(**{sent_at: timezone.now()})
     if errors:
@@ -85,7 +73,6 @@ def _send_email(alert: Alert, email: str, sender: str) -> None:
 
 def _post_webhook(alert: Alert, url: str, sender: str) -> None:
     payload = {
-        "text": html.escape(_text(alert, sender), quote=False),  # Slack reads <...> as a mention or a link
         "id": alert.pk,
         "kind": alert.kind,
         "subject": alert.subject,
@@ -94,8 +81,7 @@ def _post_webhook(alert: Alert, url: str, sender: str) -> None:
         "first_at": alert.first_at.isoformat(),
         "url": _link(alert),
     }
-    with httpx2.stream("POST", url, json=payload, timeout=WEBHOOK_TIMEOUT_SECONDS) as response:
-        response.raise_for_status()
+    outbound.post(url, outbound.webhook_body(_text(alert, sender), payload))
 
 
 def _text(alert: Alert, sender: str) -> str:
@@ -103,7 +89,4 @@ def _text(alert: Alert, sender: str) -> str:
 
 
 def _link(alert: Alert) -> str:
-    try:
-        return deployment().site_url + reverse("admin:sandy_alert_change", args=[alert.pk])
-    except NoReverseMatch:  # a host with no admin
-        return deployment().site_url
+    return outbound.admin_url("alert", alert.pk)

@@ -4,6 +4,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from sandy.conversations import erasure, feedback, reply_requests
+from sandy.mail import can_write_to
 from sandy.scheduling import in_background
 from sandy_text.storable import storable
 
@@ -12,7 +13,6 @@ from .public import PublicView
 from .refusals import Refusal
 
 MAX_COMMENT_CHARS = 1000
-MAX_EMAIL_CHARS = 254
 MAIL_RATES = ("visitor:5/h", "conversation:3/d", "site:200/h")
 
 
@@ -45,9 +45,7 @@ class ReplyAddressView(PublicView):
         if not self.gate.config.support_email:
             raise Refusal("disabled")
         email = self.gate.body().get("email")
-        if not isinstance(email, str) or len(email) > MAX_EMAIL_CHARS or storable(email) != email:
-            raise Refusal("bad_address")
-        if not reply_requests.can_reply_to(email.strip()):
+        if not isinstance(email, str) or storable(email) != email or not can_write_to(email.strip()):
             raise Refusal("bad_address")
         conversation = self.gate.conversation(token)
         self.gate.count(MAIL_RATES, "mail", token)

@@ -1,11 +1,11 @@
 """A visitor leaves an e-mail, and staff are mailed the conversation."""
 
 from django.core.mail import EmailMessage
-from django.core.validators import validate_email
-from django.template.loader import render_to_string
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
+from sandy.inbox.notifying.wording import conversation_text
+from sandy.inbox.timeline import timeline
 from sandy.models import Config, Conversation
 
 
@@ -27,15 +27,6 @@ def mail_waiting_transcripts() -> None:
         raise failure
 
 
-def can_reply_to(email: str) -> bool:
-    try:
-        validate_email(email)
-        EmailMessage(reply_to=[email]).message().as_bytes()  # some valid addresses cannot be written in a header
-    except Exception:  # Python's header parser raises errors of many kinds
-        return False
-    return True
-
-
 def ask_for_reply(conversation: Conversation, email: str) -> None:
     Conversation.objects.filter(pk=conversation.pk, erased_at=None).update(
         reply_address=email, reply_asked_at=timezone.now(), reply_due=True
@@ -43,14 +34,11 @@ def ask_for_reply(conversation: Conversation, email: str) -> None:
 
 
 def _transcript_mail(conversation: Conversation, config: Config) -> EmailMessage:
-    exchanges = conversation.exchanges.filter(erased_at=None).defer("trace").order_by("pk")
     with translation.override(config.language):
+        opening = _("A visitor asks for a reply. Answer this message to reach them at:")
         return EmailMessage(
             subject=_("A visitor asks for a reply (conversation %(number)s)") % {"number": conversation.pk},
-            body=render_to_string(
-                "sandy/mail/transcript.txt",
-                {"address": conversation.reply_address, "exchanges": exchanges, "name": config.name},
-            ),
+            body=f"{opening} {conversation.reply_address}\n\n{conversation_text(timeline(conversation), config)}",
             to=[config.support_email],
             reply_to=[conversation.reply_address],
         )

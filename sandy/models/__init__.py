@@ -8,6 +8,7 @@ from .config import Config
 from .conversations import TRAFFIC, Conversation, Exchange, Finding, Outcome, PromptText, Purpose, Read
 from .dashboard import Dashboard
 from .evals import EvalLabel, EvalRun, EvalTask, EvalTrial, JudgeCheck
+from .inbox import InboxDelivery, InboxMessage, InboxThread
 from .jobs import JobRecord
 from .knowledge import AidSet, CatalogState, Entry, Phrasing
 from .ledger import LedgerEntry, LedgerIdentity
@@ -39,6 +40,9 @@ __all__ = [
     "Exchange",
     "FeedItem",
     "Finding",
+    "InboxDelivery",
+    "InboxMessage",
+    "InboxThread",
     "JobRecord",
     "JudgeCheck",
     "LedgerEntry",

@@ -106,6 +106,31 @@ class Config(models.Model):
     reply_quoted = _reply(_("line before a quote"), defaults.REPLY_QUOTED)
     reply_pricing = _reply(_("line about prices when they are off"), defaults.REPLY_PRICING)
 
+    inbox = models.BooleanField(
+        _("take requests for a person"),
+        default=False,
+        help_text=_("Visitors leave a phone or an e-mail, and staff reply from the inbox, in the same chat."),
+    )
+    opening_hours = models.TextField(
+        _("the team's hours"),
+        blank=True,
+        max_length=4000,
+        validators=[validators.opening_hours],
+        help_text=_("One to a line, such as sun-thu 09:00-17:00 or 2027-04-22 closed. Left empty, no hours are named."),
+    )
+    long_wait_minutes = models.PositiveSmallIntegerField(
+        _("minutes before a reminder"),
+        default=15,
+        validators=_between(1, 1440),
+        help_text=_("Staff are reminded of a visitor who has waited this long during the team's hours."),
+    )
+    handoff_webhook_url = models.CharField(
+        _("webhook for the inbox"),
+        max_length=1000,
+        blank=True,
+        validators=[validators.web_url],
+        help_text=_("Each request is posted here as signed JSON, with the visitor's contact details."),
+    )
     support_url = models.CharField(
         _("support link"),
         max_length=1000,
@@ -116,9 +141,15 @@ class Config(models.Model):
     support_email = models.EmailField(
         _("support e-mail"),
         blank=True,
-        help_text=_("Visitors may leave a reply address, and the transcript is sent here."),
+        help_text=_("Requests for a person are mailed here, with the conversation."),
     )
     privacy_url = _page(_("privacy page"), _("Linked at the foot of the chat."))
+    privacy_notice = models.TextField(
+        _("privacy notice"),
+        blank=True,
+        max_length=300,
+        help_text=_("Shown before the first question. For example: The chat is stored, and sent to an AI vendor."),
+    )
 
     name = models.CharField(_("name"), max_length=40, default=defaults.NAME)
     language = models.CharField(_("language"), max_length=2, default="he", choices=[("he", "עברית"), ("en", "English")])

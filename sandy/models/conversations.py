@@ -50,9 +50,18 @@ def new_token() -> str:
 
 
 class Conversation(models.Model):
+    class State(models.TextChoices):
+        BOT = "bot", _("with Sandy")
+        WAITING = "waiting", _("waiting for a person")  # Sandy still answers
+        WITH_PERSON = "with_person", _("with a person")  # Sandy is silent
+        CLOSED = "closed", _("closed")  # Sandy answers again
+
+    OPEN_STATES = (State.WAITING, State.WITH_PERSON)
+
     token = models.CharField(max_length=32, unique=True, default=new_token, editable=False)
     purpose = models.CharField(_("asked by"), max_length=12, choices=Purpose, default=Purpose.VISITOR)
     visitor = models.CharField(_("visitor"), max_length=32, blank=True)  # a keyed hash of the IP
+    state = models.CharField(_("state"), max_length=12, choices=State, default=State.BOT, db_index=True)
     reply_address = models.EmailField(_("reply address"), blank=True)
     reply_asked_at = models.DateTimeField(_("asked for a reply"), null=True, blank=True)
     reply_due = models.BooleanField(default=False, db_index=True, editable=False)  # staff are yet to be mailed

@@ -7,6 +7,7 @@ from django.core.exceptions import ValidationError
 from django.core.validators import RegexValidator, URLValidator
 from django.utils.translation import gettext_lazy as _
 
+from sandy.core.opening_hours import BadHours, parse_hours
 from sandy.core.rate_notation import parse_rate
 
 web_url = URLValidator(schemes=["http", "https"])
@@ -44,3 +45,13 @@ def origins(values: Sequence[str]) -> None:
         except (ValidationError, ValueError):
             message = _("%(value)s is not an origin. Write one such as https://shop.example, with no path.")
             raise ValidationError(message, params={"value": value}) from None
+
+
+def opening_hours(value: str) -> None:
+    try:
+        parse_hours(value)
+    except BadHours as error:
+        message = _(
+            "The line “%(line)s” could not be read. Write one such as sun-thu 09:00-17:00 or 2027-04-22 closed."
+        )
+        raise ValidationError(message, params={"line": error.line}) from None

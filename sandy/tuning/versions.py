@@ -14,12 +14,12 @@ SETTINGS = tuple(field.name for field in Config._meta.fields if field.editable a
 LIMITS = frozenset(
     {
         *("enabled", "hourly_cap_usd", "daily_cap_usd", "staff_daily_cap_usd", "rate_limits", "allowed_origins"),
-        *("retention_days", "alert_email", "alert_webhook_url", "shekels_per_dollar"),
+        *("retention_days", "alert_email", "alert_webhook_url", "handoff_webhook_url", "shekels_per_dollar"),
         *("listening_model", "listening_price", "speaking_model", "speaking_price"),
     }
 )
 # Whoever reads one of these can use it, so only those who may change it see it.
-SECRETS = frozenset({"alert_webhook_url"})
+SECRETS = frozenset({"alert_webhook_url", "handoff_webhook_url"})
 
 
 def editable_by(user: RequestUser) -> list[str]:

@@ -36,12 +36,21 @@ GROUPS = [
     (
         _("Reaching a person"),
         _("Offered when the site has no answer, or when a visitor asks for a person."),
-        ["support_url", "support_email"],
+        ["inbox", "opening_hours", "long_wait_minutes", "support_email", "support_url", "handoff_webhook_url"],
     ),
     (
         _("The chat window"),
         _("How the chat looks on the site."),
-        ["name", "language", "color", "avatar_url", "launcher_side", "launcher_offset", "privacy_url"],
+        [
+            "name",
+            "language",
+            "color",
+            "avatar_url",
+            "launcher_side",
+            "launcher_offset",
+            "privacy_url",
+            "privacy_notice",
+        ],
     ),
     (
         _("Asking aloud"),

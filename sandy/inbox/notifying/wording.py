@@ -1,0 +1,52 @@
+"""The plain text in which staff are told of a thread. Whatever someone typed is quoted, line by line."""
+
+from django.utils import formats, timezone
+from django.utils.translation import gettext as _
+
+from sandy.alerts.outbound import admin_url
+from sandy.inbox.contact import shown_phone
+from sandy.inbox.timeline import Step, name_for_visitor, time_of, timeline
+from sandy.mail import quoted
+from sandy.models import Config, Exchange, InboxDelivery, InboxMessage, InboxThread
+
+Event, Kind = InboxDelivery.Event, InboxMessage.Kind
+
+
+def headline(delivery: InboxDelivery) -> str:
+    words = {
+        Event.REQUEST: _("A visitor asks for a person (request %(number)s)"),
+        Event.DETAILS: _("A visitor changed their contact details (request %(number)s)"),
+        Event.MESSAGE: _("A visitor wrote again (request %(number)s)"),
+        Event.LONG_WAIT: _("A visitor is still waiting for a reply (request %(number)s)"),
+    }
+    return words[Event(delivery.event)] % {"number": delivery.thread_id}
+
+
+def notice_text(delivery: InboxDelivery, config: Config) -> str:
+    """A later message comes alone. Every other notice has the conversation so far."""
+    thread = delivery.thread
+    said = delivery.message or delivery.exchange
+    steps = [said] if said and delivery.event == Event.MESSAGE else timeline(thread.conversation)
+    link = _("Reply in the inbox: %(url)s") % {"url": admin_url("inboxthread", thread.pk)}
+    return "\n\n".join([headline(delivery), link, _contact(thread), conversation_text(steps, config)]).strip()
+
+
+def conversation_text(steps: list[Step], config: Config) -> str:
+    """Private notes are left out, since staff may answer this mail to the visitor."""
+    parts = []
+    for step in steps:
+        when = formats.date_format(timezone.localtime(time_of(step)), "SHORT_DATETIME_FORMAT")
+        if isinstance(step, Exchange):
+            parts.append(f"{_('The visitor')} ({when}):\n{quoted(step.question)}")
+            if step.outcome:
+                sources = [f"{source['title']}: {source['url']}" for source in step.sources]
+                parts.append(f"{config.name}:\n" + quoted("\n".join([step.answer, *sources])))
+        elif step.kind in (Kind.VISITOR, Kind.STAFF):
+            who = name_for_visitor(step) if step.kind == Kind.STAFF else _("The visitor")
+            parts.append(f"{who} ({when}):\n{quoted(step.text)}")
+    return "\n\n".join(parts)
+
+
+def _contact(thread: InboxThread) -> str:
+    details = {_("Name"): thread.name, _("Phone"): shown_phone(thread.phone), _("E-mail"): thread.email}
+    return "\n".join(f"{label}: {value}" for label, value in details.items() if value)

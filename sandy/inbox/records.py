@@ -1,0 +1,60 @@
+"""A thread as JSON, for the staff API and the webhook. It never holds the visitor's token."""
+
+from datetime import datetime
+
+from sandy.alerts.outbound import admin_url
+from sandy.models import Exchange, InboxMessage, InboxThread
+from sandy.providers.base import Json
+
+from .timeline import timeline
+
+Kind = InboxMessage.Kind
+ROLES: dict[str, str] = {Kind.VISITOR: "user", Kind.STAFF: "staff", Kind.NOTE: "note"}
+
+
+def thread_summary(thread: InboxThread) -> Json:
+    return {
+        "id": thread.pk,
+        "state": thread.conversation.state,
+        "name": thread.name,
+        "phone": thread.phone,
+        "email": thread.email,
+        "assignee": thread.assignee.get_username() if thread.assignee else None,
+        "waiting_since": _iso(thread.waiting_since),
+        "changed_at": _iso(thread.changed_at),
+        "url": admin_url("inboxthread", thread.pk),
+    }
+
+
+def whole_thread(thread: InboxThread) -> Json:
+    messages: list[Json] = []
+    for step in timeline(thread.conversation):
+        messages += _exchange_records(step) if isinstance(step, Exchange) else [message_record(step)]
+    return thread_summary(thread) | {"messages": messages}
+
+
+def message_record(message: InboxMessage) -> Json:
+    record: Json = {"id": message_id(message.pk), "role": ROLES.get(message.kind, "event"), "text": message.text}
+    if message.kind not in ROLES:
+        record["event"] = message.kind
+    if message.author or message.kind == Kind.STAFF:
+        record |= {"author": message.author.get_username() if message.author else None, "name": message.author_name}
+    return record | {"at": _iso(message.at)}
+
+
+def message_id(pk: int) -> str:
+    return f"m{pk}"
+
+
+def _exchange_records(exchange: Exchange) -> list[Json]:
+    at = _iso(exchange.asked_at)
+    sources = [{"title": source["title"], "url": source["url"]} for source in exchange.sources]
+    answer = {"text": exchange.answer, "outcome": exchange.outcome or None, "sources": sources}
+    return [
+        {"id": f"q{exchange.pk}", "role": "user", "text": exchange.question, "at": at},
+        {"id": f"a{exchange.pk}", "role": "assistant", **answer, "at": at},
+    ]
+
+
+def _iso(moment: datetime | None) -> str | None:
+    return moment.isoformat() if moment else None
