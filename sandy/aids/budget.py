@@ -39,4 +39,4 @@ def room(config: Config) -> int:
 def worst_cost(request: Request) -> int:
     tokens = request.most_prompt_tokens()
     tiers = filter(None, (request.model.prices, request.model.prices_for(tokens)))
-    return max(worst_case(tokens, request.max_tokens, prices).total for prices in tiers)
+    return max(worst_case(tokens, request.most_output_tokens(), prices).total for prices in tiers)

@@ -54,5 +54,6 @@ def _spec(added: AddedModel) -> ModelSpec:
         prices=prices,
         can_force_tool=added.can_force_tool,
         thinking_tokens=added.thinking_tokens,
+        may_ignore_cap=added.vendor == "compatible",
         options=added.options or {},
     )

@@ -8,7 +8,7 @@ import httpx2
 from sandy.core.money import Usage
 from sandy_text.storable import storable
 
-from . import transport
+from . import transport, vendor_errors
 from .base import (
     Completion,
     Fault,
@@ -57,7 +57,7 @@ class AnthropicProvider:
             opening = self._client.messages.create(**_body(request), stream=True)
             stream = await transport.unless_stalled(opening, request)
         except anthropic.APIStatusError as error:
-            raise transport.http_failure(error.status_code, error.error_code, error.response.headers) from None
+            raise vendor_errors.refused_by_status(error.status_code, error.body, error.response.headers) from None
         except anthropic.APIConnectionError as error:
             raise transport.connection_failure(error) from None
         reply = _AnthropicReply()
@@ -85,9 +85,13 @@ class _AnthropicReply:
         self.blocks: dict[int, Json] = {}
         self.usage: Json = {}
         self.stop_reason: str | None = None
+        self.began = False
         self.ended = False
 
     def take(self, event: Json) -> StreamEvent | None:
+        if event["type"] == "error" and not self.began:
+            raise vendor_errors.refused_in_stream(event)
+        self.began = True
         match event["type"]:
             case "message_start":
                 self.usage = event["message"].get("usage") or {}

@@ -14,6 +14,8 @@ Json = dict[str, Any]
 # What a vendor adds around tools and turns. Anthropic documents under 700 tokens for tools.
 FRAMING_TOKENS = 1000
 FRAMING_TOKENS_PER_TURN = 50
+# What a server that may ignore `max_tokens` may send for each of them. Prose takes 3 to 5 bytes a token.
+BYTES_PER_OUTPUT_TOKEN = 5
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -26,6 +28,7 @@ class ModelSpec:
     can_force_tool: bool = True
     min_cached_tokens: int | None = None
     thinking_tokens: int = 0  # room added to `max_tokens` where thinking cannot be switched off
+    may_ignore_cap: bool = False  # its server is not known to obey `max_tokens`, so Sandy cuts a long reply off
     options: Mapping[str, object] = field(default_factory=dict)  # sent with every request
 
     def prices_for(self, prompt_tokens: int) -> Prices | None:
@@ -95,6 +98,10 @@ class Request:
         """A true upper bound: no tokenizer makes more than a token of a byte."""
         texts = self.texts()
         return sum(len(text.encode()) for text in texts) + FRAMING_TOKENS + FRAMING_TOKENS_PER_TURN * len(texts)
+
+    def most_output_tokens(self) -> int:
+        """Where the server may ignore the cap, the reply is cut off at this many bytes, which bounds its tokens."""
+        return self.max_tokens * (BYTES_PER_OUTPUT_TOKEN if self.model.may_ignore_cap else 1)
 
 
 @dataclass(frozen=True)

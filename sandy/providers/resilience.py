@@ -9,6 +9,7 @@ from dataclasses import replace
 
 from .base import Completion, Fault, Provider, ProviderError, Request, StreamEvent
 from .transport import DISCONNECTED, TOO_SLOW
+from .vendor_errors import OTHER_CAP_NAME
 
 RETRY_PAUSES = (0.3, 1.0)
 # No attempt starts later than this, so that one more stall still ends within 15 seconds.
@@ -87,5 +88,5 @@ class ResilientProvider:
 
 
 def _is_transient(error: ProviderError) -> bool:
-    # A kept-alive connection that the vendor has just closed fails once, before any reply.
-    return error.fault in (Fault.BUSY, Fault.UNREACHABLE) or error.detail == DISCONNECTED
+    # A kept-alive connection that the vendor has just closed fails once, before any reply. So does the cap's name.
+    return error.fault in (Fault.BUSY, Fault.UNREACHABLE) or error.detail in (DISCONNECTED, OTHER_CAP_NAME)

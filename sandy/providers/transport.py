@@ -1,10 +1,10 @@
-"""What every wire format shares: the timeout on a silent stream, and what each failure means."""
+"""What every wire format shares: the timeout on a silent stream, and what a lost connection means."""
 
 import asyncio
 import json
 import math
 import time
-from collections.abc import Awaitable, Mapping
+from collections.abc import Awaitable
 from typing import Any, TypeVar
 
 import aiohttp
@@ -35,18 +35,6 @@ async def unless_stalled(step: Awaitable[T], request: Request) -> T:
             return await step
     except TimeoutError:
         raise ProviderError(Fault.BROKEN, "stalled" if longest_silence < left else TOO_SLOW) from None
-
-
-def http_failure(status: int, code: str | None, headers: Mapping[str, str]) -> ProviderError:
-    """An HTTP error before any stream, which no vendor bills."""
-    if status in (401, 402, 403) or code in ("enforced_spend_limit_reached", "insufficient_quota"):
-        fault = Fault.KEY
-    elif status in (408, 409, 429) or status >= 500:
-        fault = Fault.BUSY
-    else:
-        fault = Fault.REQUEST
-    wait = headers.get("retry-after", "")
-    return ProviderError(fault, f"HTTP {status}", retry_after=float(wait) if wait.isdecimal() else None)
 
 
 def connection_failure(error: BaseException) -> ProviderError:

@@ -37,7 +37,7 @@ class _CallState:
         if not known:
             return self.bound if self.may_be_billed else Bill()
         prices = self.request.model.prices_for(known.prompt) or self.prices
-        return bill(self.usage or replace(known, output=self.request.max_tokens), prices)
+        return bill(self.usage or replace(known, output=self.request.most_output_tokens()), prices)
 
 
 class MeteredProvider:
@@ -86,7 +86,7 @@ class MeteredProvider:
             await in_thread(raise_alert, Alert.Kind.NO_PRICE, subject=model.id, exchange_id=self.exchange_id)
             raise ProviderError(Fault.NO_PRICE, model.id)
         # The prompt may turn out to be in either tier.
-        bounds = [worst_case(tokens, request.max_tokens, tier) for tier in {prices, model.prices}]
+        bounds = [worst_case(tokens, request.most_output_tokens(), tier) for tier in {prices, model.prices}]
         return _CallState(request=request, prices=prices, bound=max(bounds, key=lambda bound: bound.total))
 
     def _reserve(self, call: _CallState) -> None:

@@ -1,6 +1,5 @@
 """What every provider must do, through its real SDK and the real loop."""
 
-import asyncio
 import io
 import threading
 from decimal import Decimal
@@ -9,49 +8,15 @@ import pytest
 from django.core.exceptions import ValidationError
 from django.core.management import CommandError, call_command
 
-from sandy.chat.answering import answer
-from sandy.chat.values import Delta, Question
 from sandy.llm.availability import usable_model
-from sandy.models import AddedModel, Config, LedgerEntry, Purpose
-from sandy.providers import resilience, transport
-from sandy.providers.clients import close_clients
+from sandy.models import AddedModel, Config, LedgerEntry
+from sandy.providers import transport
 from tests.support.model_server import VENDOR_WORDS, Reply, read, results_in, strings_in
 from tests.support.openai_server import SIGNATURE
 from tests.support.shop import ANSWER, DELIVERY, QUESTION, WARRANTY
-from tests.support.vendors import VENDORS, start_vendor
+from tests.support.vendors import ask, every_vendor, only
 
 KEY = DELIVERY["key"]
-
-
-def only(*names):
-    return pytest.mark.parametrize("vendor", names, indirect=True)
-
-
-every_vendor = only(*VENDORS)
-
-
-@pytest.fixture
-def vendor(request, sandy_settings, configure, publish, monkeypatch):
-    monkeypatch.setattr(resilience, "RETRY_PAUSES", (0.001, 0.001))
-    scripted = start_vendor(request.param, sandy_settings)
-    AddedModel.objects.create(name="local-model", vendor="compatible", input_price=1, output_price=2)
-    configure(model=scripted.model_id)
-    publish(**DELIVERY)
-    publish(**WARRANTY)
-    scripted.reads(KEY, ANSWER)
-    yield scripted
-    scripted.close()
-
-
-def ask():
-    async def events(question):
-        try:
-            return [event async for event in answer(question)]
-        finally:
-            await close_clients()
-
-    *progress, result = asyncio.run(events(Question(text=QUESTION, config=Config.load(), purpose=Purpose.VISITOR)))
-    return result, [event.text for event in progress if isinstance(event, Delta)]
 
 
 def smoke():
@@ -113,7 +78,7 @@ def test_a_bug_in_reading_a_stream_is_logged_with_its_place_and_without_its_mess
     def misread(text):
         raise KeyError(QUESTION)
 
-    for wire_format in ("anthropic", "openai"):
+    for wire_format in ("anthropic", "openai_reply"):
         monkeypatch.setattr(f"sandy.providers.{wire_format}.storable", misread)
     ask()
     assert "KeyError" in caplog.text and "in misread" in caplog.text and QUESTION not in caplog.text

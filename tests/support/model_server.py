@@ -29,6 +29,8 @@ class Reply:
     error_code: str = ""
     retry_after: str = ""
     breaks: str = ""  # "error", "cut", "reset" or "garbage" after the text; "hang_up" before any reply
+    error: object = None  # the whole body of a refusal. With status 200 it is the stream's first event
+    chunks: object = None  # in OpenAI's format, the whole stream
 
 
 def strings_in(value):
@@ -42,7 +44,7 @@ def strings_in(value):
 def results_in(request):
     """The tool results that this call is the first to see."""
     messages = request["messages"]
-    if "max_completion_tokens" in request:  # OpenAI's format
+    if "stream_options" in request:  # OpenAI's format
         return list(takewhile(lambda message: message["role"] == "tool", reversed(messages)))[::-1]
     return [block for block in messages[-1]["content"] if block["type"] == "tool_result"]
 
@@ -101,7 +103,10 @@ class AnthropicHandler(BaseHTTPRequestHandler):
             self.send_header("Content-Type", "text/event-stream")
             self.send_header("Transfer-Encoding", "chunked")
             self.end_headers()
-            self.stream(request, reply)
+            if reply.error:
+                self.write(f"event: error\ndata: {json.dumps(reply.error)}\n\n")
+            else:
+                self.stream(request, reply)
             if reply.breaks == "reset":
                 self.close_connection = True
             else:
@@ -109,7 +114,8 @@ class AnthropicHandler(BaseHTTPRequestHandler):
 
     def refuse(self, reply):
         error = {"type": "api_error", "message": VENDOR_WORDS, "details": {"error_code": reply.error_code or None}}
-        body = json.dumps({"type": "error", "error": error | {"code": reply.error_code or None}}).encode()
+        usual = {"type": "error", "error": error | {"code": reply.error_code or None}}
+        body = json.dumps(reply.error or usual).encode()
         self.send_response(reply.status)
         self.send_header("Content-Type", "application/json")
         self.send_header("Content-Length", str(len(body)))

@@ -11,6 +11,11 @@ class OpenAIHandler(AnthropicHandler):
     """A reply's `usage` is given in Anthropic's terms, with `thinking_tokens` beside them, and translated here."""
 
     def stream(self, request, reply):
+        if reply.chunks is not None:
+            for chunk in reply.chunks:
+                self.data(chunk)
+            self.write("data: [DONE]\n\n")
+            return
         self.chunk({"role": "assistant", "content": ""})
         for piece in pieces(reply.text, reply):
             self.chunk({"content": piece})
