@@ -163,6 +163,7 @@ SANDY = {
                 "updated": "updated_at",
             },
             "batch_signal": "sitecontent.signals.articles_changed",
+            "write_signal": "sitecontent.signals.articles_written",
             "aids_signal": "sitecontent.signals.aids_offered",
             "editor_url": "sitecontent.editor.new_article_url",
         }

@@ -11,6 +11,7 @@ from sandy.evals.stored import admin_runs
 from sandy.inbox import staff_actions
 from sandy.inbox.notifying import booking, sending
 from sandy.insights.feed import digest, filling
+from sandy.knowledge import upkeep
 from sandy.scheduling import EVERY_MINUTE, NIGHTLY, WEEKLY, scheduled
 from sandy.spend import sweeping
 
@@ -23,6 +24,8 @@ SCHEDULE = (
     ("deliver_inbox", _("Send the inbox's mail and webhook calls"), EVERY_MINUTE, sending.deliver_inbox_notices),
     ("close_dead_runs", _("Close interrupted test runs"), EVERY_MINUTE, admin_runs.close_dead_runs),
     ("sweep_ledger", _("Close model calls that never settled"), EVERY_MINUTE, sweeping.sweep_ledger),
+    ("check_disk", _("Check the room on the disk"), EVERY_MINUTE, upkeep.check_disk),
+    ("catch_up_index", _("Index changes that were missed"), EVERY_MINUTE, upkeep.catch_up),
     ("fill_feed", _("Group new questions into topics"), EVERY_MINUTE, filling.fill_feed),
     (aid_job.NAME, _("Write search aids"), EVERY_MINUTE, aid_job.write_for_a_while),  # last: it may take a while
     ("rebuild_index", _("Rebuild the index"), NIGHTLY, knowledge.rebuild),

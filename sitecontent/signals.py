@@ -7,4 +7,5 @@ articles_changed = Signal()
 aids_offered = Signal()
 
 # Sent inside the transaction of each ORM write that may change what a search finds, with `ids` and `using`.
+# An import ends by sending it with no ids, which asks listeners to finish what an earlier one left unindexed.
 articles_written = Signal()

@@ -6,9 +6,10 @@ from contextlib import contextmanager
 from typing import TypeVar
 
 from django.db import transaction
+from django.db.models import Exists
 
 from sandy.core.retrieval.text_identity import text_digest
-from sandy.models.knowledge import CatalogState, Entry, new_revision
+from sandy.models.knowledge import CatalogState, Entry, PendingChange, new_revision
 from sandy_text.urls import canonical
 
 from . import aid_choice
@@ -33,10 +34,11 @@ def url_digest(url: str) -> str:
 
 def state() -> CatalogState:
     """The catalog's state. The sources are read in full on first use, and whenever their settings change."""
-    found = next(iter(CatalogState.objects.all()), None)
+    rows = CatalogState.objects.annotate(is_behind=Exists(PendingChange.objects.all()))
+    found = next(iter(rows), None)
     if found is None or found.settings_digest != settings_digest():
         reconcile()
-        return CatalogState.objects.get()
+        return rows.get()
     return found
 
 
@@ -44,6 +46,7 @@ def sync(source: ContentSource, ids: Iterable[str]) -> None:
     for batch in batches(ids):
         # The source is read under the lock, so a slow writer cannot put older text over newer.
         with catalog_lock():
+            _take_pending(source.label, batch)
             if _sync(source, batch):
                 new_version()
 
@@ -76,6 +79,8 @@ def audit() -> None:
 def revise(entry_ids: Sequence[int]) -> None:
     """After a change to the editors' own additions, or to search aids."""
     with catalog_lock():
+        for batch in batches(map(str, entry_ids)):
+            _take_pending(PendingChange.ADDITIONS, batch)
         revised = [Entry(pk=entry_id, revision=new_revision()) for entry_id in entry_ids]
         Entry.objects.bulk_update(revised, ["revision"], BATCH)
         new_version()
@@ -98,6 +103,11 @@ def catalog_lock() -> Iterator[None]:
 def new_version() -> None:
     """Tells every process that its index and memos are stale."""
     CatalogState.objects.update(version=new_revision())
+
+
+def _take_pending(label: str, ids: list[str]) -> None:
+    """Before the objects are read, so that a write that commits in between stays on record."""
+    PendingChange.objects.filter(source=label, object_id__in=ids).delete()
 
 
 def _sync(source: ContentSource, ids: list[str]) -> bool:

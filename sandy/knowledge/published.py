@@ -1,7 +1,9 @@
 """What is published at this moment. The entries and the index only say where to look."""
 
+import logging
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import lru_cache
 
@@ -10,14 +12,18 @@ from sandy.models.knowledge import CatalogState, Entry, EntryQuerySet
 from sandy_text.storable import storable
 from sandy_text.urls import canonical
 
-from . import entry_sync
+from . import entry_sync, pending_changes
 from .receivers import apply_pending
 from .sources import sources
 from .values import Article, Redact, unchanged
 
+logger = logging.getLogger(__name__)
+
 AUDIT_SECONDS = 60
+RETRY_SECONDS = 10
 
 _audited_at = time.monotonic()
+_retry_at: dict[int, float] = {}  # by the version at which pending changes could not be applied
 
 
 def current_state() -> CatalogState:
@@ -25,8 +31,25 @@ def current_state() -> CatalogState:
     apply_pending()
     if time.monotonic() - _audited_at > AUDIT_SECONDS:
         _audited_at = time.monotonic()
-        entry_sync.audit()
+        with _logging_failure():
+            entry_sync.audit()
+    state = entry_sync.state()
+    if not state.is_behind or time.monotonic() < _retry_at.get(state.version, 0):
+        return state
+    _retry_at[state.version] = time.monotonic() + RETRY_SECONDS
+    with _logging_failure():
+        pending_changes.apply_recorded(at_most=entry_sync.BATCH)  # more would keep a visitor waiting; a job does those
+        _retry_at.clear()
     return entry_sync.state()
+
+
+@contextmanager
+def _logging_failure() -> Iterator[None]:
+    """A database that cannot be written, as on a full disk, can still be searched."""
+    try:
+        yield
+    except Exception:
+        logger.exception("Changes to the content were not indexed, and will be tried again")
 
 
 def articles(keys: Iterable[str], redact: Redact | None = None) -> dict[str, Article]:

@@ -2,14 +2,14 @@
 
 import logging
 import threading
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from django.db import models, transaction
 from django.db.models.signals import post_delete, post_save
 
-from sandy.models.knowledge import Entry, Phrasing
+from sandy.models.knowledge import Entry, PendingChange, Phrasing
 
-from . import entry_sync
+from . import entry_sync, pending_changes
 from .index import search_index
 from .sources import ContentSource, sources
 
@@ -37,6 +37,8 @@ def connect_signals() -> None:
     for source in sources():
         if source.batch_signal:
             source.batch_signal.connect(_batch_changed)
+        if source.write_signal:
+            source.write_signal.connect(_objects_written, sender=source.model)
 
 
 def apply_pending() -> None:
@@ -51,24 +53,47 @@ def apply_pending() -> None:
         for source in sources():
             entry_sync.sync(source, sorted(id_ for label, id_ in objects if label == source.label))
     except Exception:
-        logger.exception("A change was not indexed; the nightly rebuild will pick it up")
+        logger.exception("A change was not indexed, and will be tried again")
 
 
 def _object_changed(instance: models.Model, using: str, **_: object) -> None:
     for source in sources():
         if source.holds(type(instance)):
-            _pending.objects.add((source.label, source.id_of(instance.pk)))
+            _note_object(source.label, source.id_of(instance.pk))
             transaction.on_commit(apply_pending, using)
 
 
 def _addition_changed(instance: Entry | Phrasing, using: str, **_: object) -> None:
-    if isinstance(instance, Phrasing):
-        _pending.entries.add(instance.entry_id)
-    else:
-        _pending.entries.add(instance.pk)
-        if instance.object_id:  # a form saves every column, including those that changed since it was loaded
-            _pending.objects.add((instance.source, instance.object_id))
+    entry_id = instance.entry_id if isinstance(instance, Phrasing) else instance.pk
+    _pending.entries.add(entry_id)
+    pending_changes.record(PendingChange.ADDITIONS, [str(entry_id)])
+    # A form saves every column, including those that changed since it was loaded.
+    if isinstance(instance, Entry) and instance.object_id:
+        _note_object(instance.source, instance.object_id)
     transaction.on_commit(apply_pending, using)
+
+
+def _note_object(label: str, id_: str) -> None:
+    _pending.objects.add((label, id_))
+    pending_changes.record(label, [id_])
+
+
+def _objects_written(sender: type[models.Model], ids: Sequence[object], **_: object) -> None:
+    """With no ids, it asks for earlier writes to be finished."""
+    if not ids:
+        transaction.on_commit(_finish_earlier_writes)
+        return
+    for source in sources():
+        if source.model is sender:
+            pending_changes.record(source.label, map(source.id_of, ids))
+
+
+def _finish_earlier_writes() -> None:
+    try:
+        pending_changes.apply_recorded()
+        search_index.snapshot(entry_sync.state().version, patient=True)
+    except Exception:
+        logger.exception("Earlier changes were not indexed, and will be tried again")
 
 
 def _batch_changed(signal: object, sender: object, keys: Iterable[str] | None = None, **_: object) -> None:
@@ -79,7 +104,7 @@ def _batch_changed(signal: object, sender: object, keys: Iterable[str] | None = 
         # A large batch takes a while to index, which is better spent here than on the next visitor.
         search_index.snapshot(entry_sync.state().version, patient=True)
     except Exception:
-        logger.exception("A batch of changes was not indexed; the nightly rebuild will pick it up")
+        logger.exception("A batch of changes was not indexed")
 
 
 def _sync_batch(source: ContentSource, keys: list[str] | None) -> None:

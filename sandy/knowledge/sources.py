@@ -39,6 +39,7 @@ class ContentSource:
     published: Callable[[], models.QuerySet[models.Model]]
     to_markdown: Callable[[str], str]
     batch_signal: Signal | None
+    write_signal: Signal | None = None  # sent with `ids`, inside the transaction of a write that sends no post_save
     aids_signal: Signal | None = None  # sent with the `path` of a file of search aids for its articles
     editor_url: Callable[[str, list[str]], str] | None  # opens a new article, given a title and questions
 
@@ -159,6 +160,7 @@ def _source(given: Mapping[str, Any]) -> ContentSource:
         ),
         to_markdown=FORMATS[markup_format],
         batch_signal=import_string(given["batch_signal"]) if given.get("batch_signal") else None,
+        write_signal=import_string(given["write_signal"]) if given.get("write_signal") else None,
         aids_signal=import_string(given["aids_signal"]) if given.get("aids_signal") else None,
         editor_url=import_string(given["editor_url"]) if given.get("editor_url") else None,
     )

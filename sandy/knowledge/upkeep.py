@@ -1,19 +1,29 @@
-"""Start-up, health and the nightly rebuild."""
+"""Start-up, health, and the jobs that look after the index."""
 
 import logging
+import shutil
+import socket
+from contextlib import suppress
 
-from . import entry_sync
-from .index import search_index
+from sandy.alerts import raise_alert
+from sandy.conf import deployment
+from sandy.models import Alert
+
+from . import entry_sync, pending_changes
+from .index import index_folder, search_index
 from .published import current_state
 from .search import rank
 from .values import Query
 
 logger = logging.getLogger(__name__)
 
+SPARE_BYTES = 200_000_000
+
 
 def warm_up() -> None:
     """Picks up existing content and opens the index, so that the first visitor does not wait for either."""
     current_state()
+    pending_changes.apply_recorded()
     entry_sync.audit()
     search_index.snapshot(entry_sync.state().version, patient=True)
     rank(Query("עזרה"))
@@ -26,11 +36,33 @@ def rebuild() -> int:
     return search_index.snapshot(entry_sync.state().version, patient=True).size
 
 
+def catch_up() -> None:
+    """Finishes what a process that died or failed left unindexed."""
+    pending_changes.apply_recorded()
+    search_index.snapshot_at_hand(current_state().version)
+
+
+def check_disk() -> None:
+    """Warns while there is still room, since the warning may have to be stored on that very disk."""
+    data_dir = deployment().data_dir
+    if not data_dir.exists():
+        return
+    needed = SPARE_BYTES
+    for path in index_folder.location().glob("*"):  # a rebuild writes a second copy
+        with suppress(FileNotFoundError):
+            needed += path.stat().st_size
+    if (free := shutil.disk_usage(data_dir).free) < needed:
+        raise_alert(Alert.Kind.DISK_FULL, subject=socket.gethostname(), detail=f"{data_dir}: {free // 10**6} MB")
+
+
 def health() -> dict[str, bool | int | str]:
     try:
-        version = current_state().version
-        snapshot = search_index.snapshot(version)
+        state = current_state()
+        snapshot = search_index.snapshot_at_hand(state.version)
     except Exception as problem:
         logger.exception("The search index is unavailable")
         return {"ok": False, "articles": 0, "error": type(problem).__name__}
-    return {"ok": True, "articles": snapshot.size, "up_to_date": snapshot.version == version}
+    if snapshot is None:
+        return {"ok": False, "articles": 0, "error": "Rebuilding"}
+    is_up_to_date = snapshot.version == state.version and not state.is_behind
+    return {"ok": True, "articles": snapshot.size, "up_to_date": is_up_to_date}

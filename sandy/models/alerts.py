@@ -27,6 +27,8 @@ class Alert(models.Model):
         REQUEST_REFUSED = "request_refused", _("The model's vendor refused a request")
         NO_PRICE = "no_price", _("The model has no known price")
         REDIS_AWAY = "redis_away", _("Redis cannot be reached")
+        INDEX_STALE = "index_stale", _("The search index cannot be updated")
+        DISK_FULL = "disk_full", _("The server's disk is nearly full")
         JOB_FAILED = "job_failed", _("A background job failed")
         FINDING = "finding", _("A guard noticed something")
 
@@ -83,6 +85,11 @@ ADVICE = {
     Alert.Kind.REDIS_AWAY: _(
         "No paid call is made, and visitors get quotes. Start Redis; answers resume by themselves."
     ),
+    Alert.Kind.INDEX_STALE: _(
+        "Visitors get answers, but search may miss new and edited articles. Check that the data folder has room and "
+        "can be written. The index then catches up by itself."
+    ),
+    Alert.Kind.DISK_FULL: _("Once it is full, new content and conversations may not be saved. Make room on the disk."),
     Alert.Kind.JOB_FAILED: _("The server's log shows where it failed. A scheduled job is tried again by itself."),
     Alert.Kind.FINDING: _("Open the latest question, and check its answer and the articles that were read."),
 }

@@ -101,6 +101,21 @@ class AidSet(models.Model):
         self.empty = not (self.asks or self.words or self.sections)
 
 
+class PendingChange(models.Model):
+    """A write to an object that its entry does not show yet."""
+
+    ADDITIONS = ""  # in place of a source: editors changed what they add to an entry, and the id is the entry's
+
+    source = models.CharField(max_length=200)
+    object_id = models.CharField(max_length=255, db_index=True)
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return f"{self.source} {self.object_id}"
+
+
 class CatalogState(models.Model):
     """One row. Every writer of entries locks it, and each question reads it to learn of a change."""
 
@@ -110,6 +125,8 @@ class CatalogState(models.Model):
     calibrated_at = models.DateTimeField(null=True)
     name_threshold = models.FloatField(default=Rule.threshold)
     name_margin = models.FloatField(default=Rule.margin)
+
+    is_behind = False  # whether a change is pending; `entry_sync.state()` reads it with the row
 
     def __str__(self) -> str:
         return f"{self.version:x}"

@@ -24,6 +24,7 @@ class SummaryFlaws:
 class IndexSurvey:
     catalog: knowledge.PromptIndex  # all of it, whether or not it fits
     limit: int
+    is_up_to_date: bool
 
     @property
     def fits(self) -> bool:
@@ -48,9 +49,11 @@ class SearchPreview:
 
 def survey(config: Config) -> IndexSurvey | None:
     """None while the search index is out of order."""
-    if not knowledge.health()["ok"]:
+    health = knowledge.health()
+    if not health["ok"]:
         return None
-    return IndexSurvey(catalog=knowledge.prompt_index(_query("", config), NO_LIMIT), limit=config.index_tokens)
+    catalog = knowledge.prompt_index(_query("", config), NO_LIMIT)
+    return IndexSurvey(catalog=catalog, limit=config.index_tokens, is_up_to_date=bool(health["up_to_date"]))
 
 
 def look_up(question: str, config: Config, key: str = "") -> SearchPreview:

@@ -4,8 +4,11 @@ import time
 from collections.abc import Callable, Iterable
 
 from django.core.exceptions import ValidationError
+from django.db import DEFAULT_DB_ALIAS
 from django.utils.translation import gettext as _
 
+from sitecontent.models import Article
+from sitecontent.signals import articles_written
 from sitecontent.text import normalise_text
 from sitecontent.writing import Author, Change, clean_change, write_articles
 
@@ -44,6 +47,8 @@ def run_import(
             run.write()
         raise
     run.write()
+    if not dry_run:
+        articles_written.send_robust(sender=Article, ids=[], using=DEFAULT_DB_ALIAS)
     return run.report
 
 

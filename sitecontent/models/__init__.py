@@ -1,12 +1,13 @@
 from .articles import Article, Kind
 from .imports import ImportJob, UploadPart
-from .search_tables import SearchEntry, SearchState, SearchTerm
+from .search_tables import SearchBacklog, SearchEntry, SearchState, SearchTerm
 from .web_sources import WebPage, WebSource
 
 __all__ = [
     "Article",
     "ImportJob",
     "Kind",
+    "SearchBacklog",
     "SearchEntry",
     "SearchState",
     "SearchTerm",

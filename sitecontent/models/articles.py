@@ -145,7 +145,8 @@ def _writing(using: str | None) -> Iterator[list[int]]:
     ids: list[int] = []
     with transaction.atomic(using):
         yield ids
-        articles_written.send(sender=Article, ids=ids, using=using)
+        if ids:
+            articles_written.send(sender=Article, ids=ids, using=using)
 
 
 def wait_for_other_writers() -> None:

@@ -43,6 +43,14 @@ class SearchEntry(_IndexTable):
     rows = models.Manager["SearchEntry"]()
 
 
+class SearchBacklog(_IndexTable):
+    """An article that was written while the index was busy."""
+
+    article_id = models.BigIntegerField(db_index=True)  # not unique, or one save would wait for another
+
+    rows = models.Manager["SearchBacklog"]()
+
+
 class SearchState(_IndexTable):
     ONLY_ROW = 1
 

@@ -11,9 +11,10 @@ from sandy_background import start_task
 from sitecontent.models import Article
 from sitecontent.signals import articles_written
 
+from .backlog import add_to_backlog, index_backlog
 from .indexing import index_articles
 from .lock import take_index_if_free
-from .mending import index_articles_later, mend
+from .mending import mend
 
 
 def connect(app: AppConfig) -> None:
@@ -23,13 +24,17 @@ def connect(app: AppConfig) -> None:
 
 
 def _index_written(ids: Sequence[int], using: str, **_: object) -> None:
-    if not ids or using != DEFAULT_DB_ALIAS:
+    if using != DEFAULT_DB_ALIAS:
+        return
+    if not ids:
+        index_backlog()
         return
     with transaction.atomic():
         if take_index_if_free():
             index_articles(ids)
         else:  # an editor's save must not wait for the end of a long import
-            start_task(index_articles_later, list(ids), is_long=True)
+            add_to_backlog(ids)
+            start_task(index_backlog, is_long=True)
 
 
 def _index_loaded(instance: Article, raw: bool, using: str, **_: object) -> None:

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from django.db import transaction
 
-from sitecontent.models import Article, SearchEntry, SearchState
+from sitecontent.models import Article, SearchBacklog, SearchEntry, SearchState
 from sitecontent.models.articles import SEARCHED_FIELDS
 
 from . import postings, terms
@@ -33,6 +33,7 @@ def is_in_step(ids: Sequence[int]) -> bool:
 
 
 def _index(ids: Sequence[int]) -> int:
+    SearchBacklog.rows.filter(article_id__in=ids).delete()  # first, so that a save that commits meanwhile stays listed
     outdated = _stored_digests(ids)
     entries, new_words = [], {}
     for pk, texts in _published_texts(ids):

@@ -5,12 +5,14 @@ from datetime import timedelta
 
 from celery import shared_task
 from django.db import connection, transaction
+from django.db.models import Exists
 from django.utils import timezone
 
 from sandy_background import start_task
-from sitecontent.models import Article, SearchEntry, SearchState, SearchTerm
+from sitecontent.models import Article, SearchBacklog, SearchEntry, SearchState, SearchTerm
 
 from . import indexing, postings, terms
+from .backlog import index_backlog
 from .lock import wait_for_index
 
 LEASE = timedelta(minutes=2)
@@ -24,6 +26,7 @@ def mend(*, afresh: bool = False) -> int:
         wait_for_index()
         if afresh or not SearchState.rows.filter(built_with=terms.version()).exists():
             _start_empty()
+    index_backlog()
     ids = {*Article.objects.published().values_list("pk", flat=True), *SearchEntry.rows.values_list("pk", flat=True)}
     state = SearchState.rows.filter(built_with=terms.version())
     changed = 0
@@ -43,15 +46,11 @@ def mend_search_index() -> None:
     mend()
 
 
-@shared_task(name="sitecontent.index_articles_later", ignore_result=True)
-def index_articles_later(ids: list[int]) -> None:
-    indexing.index_articles(ids)
-
-
 def is_ready_or_start_mending() -> bool:
     """Whether the index is whole and this release's. If it is not, one process starts on it in the background."""
-    state = SearchState.rows.get_or_create(pk=SearchState.ONLY_ROW)[0]
-    if state.is_complete and state.built_with == terms.version():
+    with_backlog = SearchState.rows.annotate(is_behind=Exists(SearchBacklog.rows.all()))
+    state = with_backlog.get_or_create(pk=SearchState.ONLY_ROW)[0]
+    if state.is_complete and state.built_with == terms.version() and not state.is_behind:
         return True
     now = timezone.now()
     is_free = state.busy_until is None or state.busy_until < now

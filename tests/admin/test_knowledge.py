@@ -30,6 +30,14 @@ def ranked(question):
     return [hit.key for hit in knowledge.rank(knowledge.Query(question))]
 
 
+def test_it_says_when_search_is_behind(editor, monkeypatch):
+    behind = "have not reached the search yet"
+    assert behind not in editor.get(PAGE).text
+    monkeypatch.setattr(knowledge.entry_sync, "BATCH", 1)
+    Article.objects.update(body="חדש")
+    assert behind in editor.get(PAGE).text
+
+
 def test_it_lists_what_is_published_with_the_size_of_the_index_against_its_limit(editor, publish, configure):
     publish("draft", title="טיוטה", body="עוד לא", published=False)
     tokens = knowledge.offer(knowledge.Query(""), 10_000).tokens

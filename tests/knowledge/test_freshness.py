@@ -8,7 +8,7 @@ from django.db import connection, transaction
 from sandy import knowledge
 from sandy.conf import deployment
 from sandy.knowledge import NoSuchArticle, Query, entry_sync, published
-from sandy.knowledge.index import documents, search_index
+from sandy.knowledge.index import documents, index_folder, search_index
 from sandy.models import CatalogState, Entry, Phrasing
 from sitecontent.models import Article
 from sitecontent.signals import articles_changed
@@ -32,10 +32,16 @@ def exclude(article):
     entry.save()
 
 
+def run_sql(sql, *values):
+    with connection.cursor() as cursor:
+        cursor.execute(sql, values)
+
+
 REMOVALS = {
     "save": unpublish,
     "delete": lambda article: article.delete(),
     "bare update": lambda article: Article.objects.filter(pk=article.pk).update(published=False),
+    "SQL": lambda article: run_sql("UPDATE sitecontent_article SET published = false WHERE id = %s", article.pk),
     "exclusion": exclude,
     "bulk exclusion": lambda article: knowledge.set_excluded([article.key], True),
     "bare exclusion": lambda article: Entry.objects.filter(key=article.key).update(excluded=True),
@@ -79,7 +85,7 @@ def test_a_removed_article_is_never_read_linked_or_quoted_again(site, remove):
 def test_a_bare_publish_is_noticed_by_the_audit(site, publish, monkeypatch):
     publish("new", "קופונים", "מזינים קופון בקופה.", published=False)
     assert "new" not in keys("קופון")
-    Article.objects.update(published=True)
+    run_sql("UPDATE sitecontent_article SET published = true")
     monkeypatch.setattr(published, "AUDIT_SECONDS", 0)
     assert keys("קופון")[0] == "new"
 
@@ -197,7 +203,7 @@ def test_a_failed_rebuild_leaves_the_last_good_index(site, monkeypatch, restart)
 def test_while_another_process_writes_the_index_the_last_good_one_answers(site, monkeypatch):
     monkeypatch.setattr(search_index, "WAIT_SECONDS", 0.01)
     unpublish(site[KEY])
-    with search_index._lock(search_index._folder(), 0):
+    with index_folder.lock(index_folder.location(), 0):
         assert keys("איפוס סיסמה וזיכוי")[0] == "guide:password"
         assert KEY not in keys("זיכוי")
         assert knowledge.health()["up_to_date"] is False

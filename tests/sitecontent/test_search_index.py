@@ -11,8 +11,9 @@ from django.db import connection, transaction
 from django.utils import timezone
 
 from sandy_text import hebrew
+from sitecontent.importing.pipeline import run_import
 from sitecontent.models import Article, SearchEntry, SearchState, SearchTerm
-from sitecontent.search import postings, terms
+from sitecontent.search import following_writes, postings, terms
 from sitecontent.search.finding import search
 from sitecontent.writing import write_articles
 from tests.support.waiting import wait_until
@@ -117,7 +118,7 @@ def test_a_write_that_is_rolled_back_leaves_the_index_as_it_was(article):
 
 
 def wait_for_late_indexing():
-    wait_until(lambda: not any(thread.name == "sitecontent.index_articles_later" for thread in threading.enumerate()))
+    wait_until(lambda: not any(thread.name.startswith("sitecontent.") for thread in threading.enumerate()))
 
 
 def test_writers_at_once_lose_nothing(transactional_db):
@@ -147,6 +148,22 @@ def test_a_save_does_not_wait_for_a_long_write_and_is_indexed_after_it(transacti
         quick = pool.submit(save).result(timeout=60)
     wait_for_late_indexing()
     assert found("החזרות") == [quick]
+
+
+@pytest.mark.parametrize("finish", ["a search", "an import"])
+def test_a_save_whose_process_died_before_its_turn_is_indexed(transactional_db, client, article, monkeypatch, finish):
+    with monkeypatch.context() as dying:
+        dying.setattr(following_writes, "take_index_if_free", lambda: False)
+        dying.setattr(following_writes, "start_task", lambda *_, **__: None)
+        Article.objects.filter(key="a").update(title="החזרות")
+    assert found("החזרות") == []
+    if finish == "a search":
+        assert MENDING in client.get("/search/", {"q": "החזרות"}).text
+        wait_for_late_indexing()
+    else:
+        run_import([])
+    assert found("החזרות") == [article.pk]
+    assert MENDING not in client.get("/search/", {"q": "החזרות"}).text
 
 
 @pytest.mark.parametrize("sql", ["UPDATE sitecontent_article SET published = false", "DELETE FROM sitecontent_article"])

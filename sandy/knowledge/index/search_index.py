@@ -1,11 +1,12 @@
 """The search index: a cache on each machine's disk, which any process brings up to date from the database.
 
-Each document is named by its entry's revision. Catching up is comparing two sets of revisions, so it depends on no
-order of commits and on no history: a missing folder, or one from another database, is only a larger difference.
+A question waits for a small change to be indexed. While a large one is, or while the disk cannot be written, the last
+good index answers.
 """
 
 import logging
 import shutil
+import socket
 import threading
 import time
 from collections.abc import Callable
@@ -13,44 +14,44 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 
-import tantivy
-from filelock import FileLock, Timeout
+from django.db import Error as DatabaseError
+from django.db import connection, connections
+from filelock import Timeout
 
-from sandy.conf import deployment
-from sandy.models.knowledge import Entry
+from sandy.alerts import raise_alert
+from sandy.models import Alert
 
-from .documents import FORMAT, SCHEMA, documents
-from .snapshot import Snapshot, UnreadableIndex, reading_index
+from . import index_folder
+from .mapped_files import Condition
+from .snapshot import Snapshot, UnreadableIndex
 
 logger = logging.getLogger(__name__)
 
 WAIT_SECONDS = 3  # for another writer, when there is an older index to answer from
+QUICK_WORK_CHARS = 1_000_000  # a question waits for this much to be indexed, which takes a second or two
 RETRY_SECONDS = 10
+REST_PER_FAILED_SECOND = 5  # of CPU, so that a large index that cannot be written does not take up a core
 FOREVER = -1
 T = TypeVar("T")
 
 _latest: Snapshot | None = None
-_failed_at: dict[Path, float] = {}
-_updating = threading.Lock()
+_retry_at: dict[Path, float] = {}
+_updating = threading.RLock()
+_in_background = threading.Lock()  # held while a thread of its own updates the index
 
 
 def snapshot(version: int, *, patient: bool = False) -> Snapshot:
-    """The index at `version` or later. While it cannot be written, the last good one, unless `patient`."""
-    folder = _folder()
-    last = _latest if _latest and _latest.folder == folder else None
-    if last and last.version == version:
-        return last
-    if patient or not last:
-        return _advance(folder, version, FOREVER)
-    if folder in _failed_at and time.monotonic() - _failed_at[folder] < RETRY_SECONDS:
-        return last
-    try:
-        return _advance(folder, version, WAIT_SECONDS)
-    except Exception as problem:
-        if not isinstance(problem, Timeout):
-            logger.exception("The search index could not be updated; answering from the last good one")
-        _failed_at[folder] = time.monotonic()
-        return last
+    """The index at `version` or later. While that takes long or fails, the last good one, unless `patient`."""
+    folder = index_folder.location()
+    if patient:
+        return _advance(folder, version)
+    return _without_long_wait(folder, version) or _once_there_is_one(folder, version)
+
+
+def snapshot_at_hand(version: int) -> Snapshot | None:
+    """Like `snapshot`, but None while a damaged index is being replaced."""
+    folder = index_folder.location()
+    return _without_long_wait(folder, version) if _last(folder) else _once_there_is_one(folder, version)
 
 
 def searching(version: int, work: Callable[[Snapshot], T]) -> T:
@@ -61,90 +62,110 @@ def searching(version: int, work: Callable[[Snapshot], T]) -> T:
     except UnreadableIndex as problem:
         logger.warning("The search index is damaged and will be rebuilt: %s", problem)
     with _updating:
-        if _latest is current:  # else another thread has seen to it
-            rebuild()
-    return work(snapshot(version, patient=True))
+        if current.condition() is Condition.STORED:  # else another thread or process has seen to it
+            with index_folder.lock(current.folder, FOREVER):
+                shutil.rmtree(current.folder, ignore_errors=True)
+        current.give_up()
+    return work(snapshot(version))
 
 
 def rebuild() -> None:
     global _latest
-    folder = _folder()
-    with _lock(folder, FOREVER):
-        _latest = Snapshot(folder, None, _build(folder))
+    folder = index_folder.location()
+    with index_folder.lock(folder, FOREVER):
+        _latest = Snapshot(folder, None, index_folder.build(folder))
 
 
-def _folder() -> Path:
-    return deployment().data_dir / "index" / f"v{FORMAT}"
+def _last(folder: Path) -> Snapshot | None:
+    last = _latest
+    return last if last and last.folder == folder else None
 
 
-def _lock(folder: Path, wait: float) -> FileLock:
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    return FileLock(folder.parent / "lock", timeout=wait)
+def _last_good(folder: Path) -> Snapshot | None:
+    last = _last(folder)
+    return last if last and last.condition() is not Condition.DAMAGED else None
 
 
-def _advance(folder: Path, version: int, wait: float) -> Snapshot:
+def _current(folder: Path, version: int) -> Snapshot | None:
+    last = _last(folder)
+    return last if last and last.version == version and last.condition() is Condition.STORED else None
+
+
+def _without_long_wait(folder: Path, version: int) -> Snapshot | None:
+    """None if this process has no good index."""
+    if current := _current(folder, version):
+        return current
+    if _last(folder) and not _in_background.locked() and time.monotonic() >= _retry_at.get(folder, 0):
+        try:
+            return _advance(folder, version, hurried=True)
+        except Timeout:
+            _advance_in_background(folder, version)
+        except Exception:
+            logger.warning("Answering from the last good search index")
+    return _last_good(folder)
+
+
+def _once_there_is_one(folder: Path, version: int) -> Snapshot:
+    with _updating:
+        if not (last := _last_good(folder)):
+            try:
+                return _advance(folder, version)
+            except Exception:
+                if not (last := _last_good(folder)):
+                    raise
+    return _without_long_wait(folder, version) or last
+
+
+def _advance_in_background(folder: Path, version: int) -> None:
+    def advance() -> None:
+        try:
+            with suppress(Exception):  # it has been reported
+                _advance(folder, version)
+        finally:
+            _in_background.release()
+            connections.close_all()
+
+    if connection.in_atomic_block:  # another thread would not see this version
+        _retry_at[folder] = time.monotonic() + RETRY_SECONDS
+    elif _in_background.acquire(blocking=False):
+        threading.Thread(target=advance, name="sandy-index", daemon=True).start()
+
+
+def _advance(folder: Path, version: int, *, hurried: bool = False) -> Snapshot:
+    """If `hurried`, raises Timeout rather than take long."""
     global _latest
-    if not _updating.acquire(timeout=wait):
+    if not _updating.acquire(timeout=WAIT_SECONDS if hurried else FOREVER):
         raise Timeout(str(folder))
+    started = time.thread_time()
     try:
-        if not (_latest and (_latest.folder, _latest.version) == (folder, version)):
-            _latest = Snapshot(folder, version, _caught_up(folder, wait))
-        _failed_at.pop(folder, None)
-        return _latest
+        _latest = advanced = _current(folder, version) or _caught_up(folder, version, hurried)
+        _retry_at.pop(folder, None)
+        return advanced
+    except Timeout:
+        raise
+    except Exception as problem:
+        logger.exception("The search index could not be updated")
+        _retry_at[folder] = time.monotonic() + RETRY_SECONDS + REST_PER_FAILED_SECOND * (time.thread_time() - started)
+        if not isinstance(problem, DatabaseError):
+            raise_alert(Alert.Kind.INDEX_STALE, subject=socket.gethostname(), detail=str(problem))
+            if not _last_good(folder):
+                _latest = Snapshot(folder, version, index_folder.build_in_memory(), is_on_disk=False)
+        raise
     finally:
         _updating.release()
 
 
-def _caught_up(folder: Path, wait: float) -> tantivy.Searcher:
+def _caught_up(folder: Path, version: int, hurried: bool) -> Snapshot:
+    global _latest
+    wanted, held = index_folder.wanted_work(), set[int]()
     with suppress(UnreadableIndex):
-        index, held = _open(folder)
-        if held == _wanted():
-            return index.searcher()
-    with _lock(folder, wait):
-        try:
-            return _update(*_open(folder))  # opened again, since the lock's last holder may have done the work
-        except UnreadableIndex:
-            return _build(folder)
-
-
-@reading_index()
-def _open(folder: Path) -> tuple[tantivy.Index, set[int]]:
-    """The index, and the revisions in it."""
-    index = tantivy.Index.open(str(folder))
-    index.config_reader("manual")
-    searcher = index.searcher()
-    hits = searcher.search(tantivy.Query.all_query(), searcher.num_docs + 1, count=False).hits
-    revisions = searcher.fast_field_values("revision", [address for _, address in hits])
-    return index, {int(revision or 0) for revision in revisions}
-
-
-def _wanted() -> set[int]:
-    return set(Entry.objects.offered().values_list("revision", flat=True))
-
-
-def _build(folder: Path) -> tantivy.Searcher:
-    """Built beside the index and moved into its place, so that a failure leaves the old one as it was."""
-    building = folder.with_name("building")
-    shutil.rmtree(building, ignore_errors=True)
-    building.mkdir()
-    _update(tantivy.Index(SCHEMA, str(building)), set())
-    shutil.rmtree(folder, ignore_errors=True)
-    building.rename(folder)
-    return _open(folder)[0].searcher()
-
-
-@reading_index()
-def _update(index: tantivy.Index, held: set[int]) -> tantivy.Searcher:
-    wanted = _wanted()
-    if held != wanted:
-        writer = index.writer(heap_size=64_000_000, num_threads=1)
-        try:
-            for revision in held - wanted:
-                writer.delete_documents_by_query(tantivy.Query.term_query(SCHEMA, "revision", revision))
-            for document in documents(wanted - held):
-                writer.add_document(document)
-            writer.commit()
-        finally:
-            writer.wait_merging_threads()  # also gives up tantivy's own lock
-        index.reload()
-    return index.searcher()
+        index, held = index_folder.open_index(folder)
+        if held == wanted.keys():
+            return Snapshot(folder, version, index.searcher())
+        if not _last_good(folder):
+            _latest = Snapshot(folder, None, index.searcher())  # to answer from meanwhile
+    work = sum(chars for revision, chars in wanted.items() if revision not in held)
+    if hurried and work > QUICK_WORK_CHARS and not connection.in_atomic_block:
+        raise Timeout(str(folder))
+    with index_folder.lock(folder, WAIT_SECONDS if hurried else FOREVER):
+        return Snapshot(folder, version, index_folder.catch_up(folder))

@@ -13,6 +13,7 @@ from sandy.core.retrieval.search_terms import Terms
 from sandy_text import hebrew
 
 from .documents import FIELD_BOOSTS, SCHEMA
+from .mapped_files import Condition, watch
 
 
 class UnreadableIndex(OSError):
@@ -44,10 +45,21 @@ class Match:
 class Snapshot:
     """The index at one moment. Later writes, even deleting the folder, leave it as it is."""
 
-    def __init__(self, folder: Path, version: int | None, searcher: tantivy.Searcher) -> None:
+    def __init__(
+        self, folder: Path, version: int | None, searcher: tantivy.Searcher, *, is_on_disk: bool = True
+    ) -> None:
         self.folder, self.version, self._searcher = folder, version, searcher
         self.size = searcher.num_docs
         self.holding = lru_cache(maxsize=10_000)(self._holding)
+        self._files = watch(folder) if is_on_disk else []
+        self._condition = Condition.STORED if is_on_disk else Condition.UNSTORED
+
+    def condition(self) -> Condition:
+        """Asks the disk. Nothing may be read from a damaged snapshot."""
+        return max([self._condition, *(file.condition() for file in self._files)])
+
+    def give_up(self) -> None:
+        self._condition = Condition.DAMAGED
 
     @reading_index()
     def _holding(self, term: str) -> int:
