@@ -85,7 +85,16 @@ if "sqlite" in database["ENGINE"]:
     }
 else:
     database["CONN_HEALTH_CHECKS"] = True
-    database.setdefault("OPTIONS", {})["pool"] = {"min_size": 1, "max_size": 10, "timeout": 15}
+    database["OPTIONS"] = {
+        # These end a wait for a machine that has vanished. They are the client's own, so PgBouncer never sees them.
+        "connect_timeout": 5,
+        "keepalives_idle": 5,
+        "keepalives_interval": 2,
+        "keepalives_count": 3,
+        **database.get("OPTIONS", {}),
+        # The pool's pause between tries doubles until `reconnect_timeout`, and nobody gets in while it sleeps.
+        "pool": {"min_size": 1, "max_size": 10, "timeout": 15, "reconnect_timeout": 4},
+    }
 DATABASES = {"default": database}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
@@ -145,6 +154,7 @@ LOGGING = {
 
 # Sandy's part. Removing Sandy is deleting it, and her lines in urls.py, asgi.py and the site's base.html.
 INSTALLED_APPS.insert(0, "sandy")
+MIDDLEWARE.append("sandy.outages.middleware.DatabaseOutageMiddleware")
 MIDDLEWARE.append("sandy.limits.login.LoginThrottleMiddleware")
 SANDY = {
     "DATA_DIR": DATA_DIR,

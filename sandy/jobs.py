@@ -5,7 +5,7 @@ from django.utils.translation import gettext_lazy as _
 from sandy import alerts, knowledge
 from sandy.aids import job as aid_job
 from sandy.analyst import past_turns
-from sandy.chat import interrupted
+from sandy.chat import interrupted, prompt_texts
 from sandy.conversations import erasure, reply_requests
 from sandy.evals.stored import admin_runs
 from sandy.inbox import staff_actions
@@ -31,6 +31,7 @@ SCHEDULE = (
     ("rebuild_index", _("Rebuild the index"), NIGHTLY, knowledge.rebuild),
     ("close_idle_threads", _("Close requests that went quiet"), NIGHTLY, staff_actions.close_idle_threads),
     ("erase_old_text", _("Erase old message text"), NIGHTLY, erasure.erase_old_text),
+    ("drop_prompt_texts", _("Delete prompts that no answer uses"), NIGHTLY, prompt_texts.delete_unused),
     ("sweep_feed", _("Look for late votes on old answers"), NIGHTLY, filling.sweep_feed),
     ("erase_analyst_history", _("Erase old questions to the analyst"), NIGHTLY, past_turns.erase_old_turns),
     ("mail_digest", _("Mail the weekly digest of gaps"), WEEKLY, digest.send_digest),

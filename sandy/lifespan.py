@@ -12,10 +12,13 @@ from sandy import knowledge, scheduling, spend
 from sandy.chat import runs
 from sandy.core.failures import log_failure
 from sandy.llm import session
+from sandy.outages import late_writes
 from sandy.providers.clients import close_clients
 from sandy.threads import in_thread
 
 logger = logging.getLogger(__name__)
+
+WAIT_FOR_DATABASE_SECONDS = 20
 
 
 class Lifespan:
@@ -65,7 +68,7 @@ class Lifespan:
         await self._send_to_server(reply)
 
     async def _start_sandy(self) -> None:
-        for warm_up in (session.import_sdks, spend.warm_up, knowledge.warm_up):
+        for warm_up in (session.import_sdks, late_writes.write_now, spend.warm_up, knowledge.warm_up):
             try:
                 await in_thread(warm_up)
             except Exception as error:  # each is tried again by the first question that needs it
@@ -76,4 +79,5 @@ class Lifespan:
         if self._jobs:
             self._jobs.cancel()
         await runs.drain()
+        await in_thread(late_writes.finish, WAIT_FOR_DATABASE_SECONDS)
         await close_clients()

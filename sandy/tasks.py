@@ -7,6 +7,7 @@ import sandy.scheduling.on_request  # noqa: F401
 from sandy import scheduling
 from sandy.conversations import reply_requests
 from sandy.evals.stored import admin_runs
+from sandy.outages.database_watch import watched
 from sandy.scheduling.dispatch import DUE_JOBS_TASK, run_in_background
 from sandy.scheduling.registry import add_former_path
 
@@ -19,4 +20,5 @@ add_former_path("sandy.evals.stored_runs.perform", admin_runs.perform)
 
 @shared_task(name=DUE_JOBS_TASK, ignore_result=True)
 def run_due_jobs() -> None:
-    scheduling.run_due_jobs()
+    with watched():
+        scheduling.run_due_jobs()

@@ -7,6 +7,8 @@ from typing import ParamSpec, TypeVar
 
 from django.db import close_old_connections
 
+from sandy.outages.database_watch import watched
+
 P = ParamSpec("P")
 T = TypeVar("T")
 
@@ -18,9 +20,10 @@ async def in_thread(function: Callable[P, T], *args: P.args, **kwargs: P.kwargs)
     """Runs `function` on Sandy's own small pool, and gives its database connection back afterwards."""
 
     def call() -> T:
-        try:
-            return function(*args, **kwargs)
-        finally:
-            close_old_connections()
+        with watched():
+            try:
+                return function(*args, **kwargs)
+            finally:
+                close_old_connections()
 
     return await asyncio.get_running_loop().run_in_executor(_executor, call)

@@ -5,6 +5,7 @@ from django.views.decorators.http import require_safe
 
 from sandy import knowledge, spend
 from sandy.llm.availability import usable_model
+from sandy.outages.database_watch import watched
 
 from .gate import BROWSING_RATES, Gate
 from .refusals import Refusal
@@ -13,6 +14,7 @@ from .refusals import Refusal
 @transaction.non_atomic_requests
 @login_not_required
 @require_safe
+@watched()
 def health(request: HttpRequest) -> HttpResponseBase:
     """200 while a visitor can get an answer, which needs neither Redis nor a model."""
     gate = Gate(request)

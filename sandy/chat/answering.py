@@ -30,7 +30,7 @@ async def answer(question: Question) -> AsyncGenerator[AnswerEvent, None]:
                 yield event
     except Exception as error:
         log_failure(error)
-        work.result = await _last_resort(question, work.attempt.tools.read_keys if work.attempt else [])
+        work.result = await _last_resort(question, work.attempt)
     yield work.finished(first_text_ms)
 
 
@@ -40,7 +40,11 @@ async def whole_answer(question: Question) -> Answer:
     return result
 
 
-async def _last_resort(question: Question, read_keys: list[str]) -> Answer:
+async def _last_resort(question: Question, attempt: ModelAttempt | None) -> Answer:
+    model_found_it_sensitive = attempt and attempt.tools.reason is Reason.SENSITIVE
+    if model_found_it_sensitive or intent.sensitive_term(question.text, question.config.sensitive_terms):
+        return replies.fixed_reply(question.config, Reason.SENSITIVE)
+    read_keys = attempt.tools.read_keys if attempt else []
     try:
         return await in_thread(replies.without_a_model, question, Reason.FAILURE, read_keys)
     except Exception as error:

@@ -1,20 +1,33 @@
 """A question's row, from the moment it is asked until its answer is stored."""
 
+import logging
 from collections.abc import Mapping
 from dataclasses import asdict, replace
+from datetime import datetime
 from uuid import UUID
 
+from django.db import Error as DatabaseFault
 from django.db import transaction
+from django.dispatch import Signal
 
 from sandy import knowledge
 from sandy.alerts import raise_alert
 from sandy.core.guards.masking import mask
+from sandy.core.reasons import Reason
 from sandy.models import Alert, Config, Conversation, Exchange, Finding, Outcome, Purpose, Read
+from sandy.outages import late_writes
+from sandy.providers.base import Json
 
+from . import prompt_texts
 from .history import history_of
 from .values import Answer, Question
 
+logger = logging.getLogger(__name__)
+
 MAX_FINDINGS = 20
+
+# Sent inside the transaction with `exchange_id`, when a late answer takes the place of the one for an interruption.
+answer_replaced = Signal()
 
 
 def open_exchange(
@@ -35,14 +48,31 @@ def open_exchange(
         page_key=page_key,
         config_version=config.version,
     )
-    with transaction.atomic():
-        if not conversation.pk:
-            conversation.save()
-        elif not Conversation.objects.select_for_update().filter(pk=conversation.pk, erased_at=None).exists():
-            raise Conversation.DoesNotExist  # it was erased a moment ago
-        exchange.conversation = conversation
-        exchange.save()
+    is_new = not conversation.pk
+    try:
+        with transaction.atomic():
+            if is_new:
+                conversation.save()
+            elif not Conversation.objects.select_for_update().filter(pk=conversation.pk, erased_at=None).exists():
+                raise Conversation.DoesNotExist  # it was erased a moment ago
+            exchange.conversation = conversation
+            exchange.save()
+    except DatabaseFault as error:
+        if exchange.pk and late_writes.is_worth_another_try(error):  # the commit failed, or only its confirmation
+            late_writes.keep(_withdraw, exchange.pk, exchange.asked_at.isoformat(), is_new, twice=True)
+        raise
     return replace(question, exchange_id=exchange.pk)
+
+
+@late_writes.repeatable("withdraw a question")
+def _withdraw(exchange_id: int, asked_at: str, with_its_conversation: bool) -> None:
+    """The visitor was told that it was not taken. Left in place, it would keep a retry waiting for no answer."""
+    row = Exchange.objects.filter(pk=exchange_id, asked_at=datetime.fromisoformat(asked_at), outcome="")
+    with transaction.atomic():
+        conversations = list(row.values_list("conversation", flat=True))
+        row.delete()
+        if with_its_conversation:
+            Conversation.objects.filter(pk__in=conversations, exchanges=None).delete()
 
 
 def save_drafts(texts: Mapping[int, str]) -> None:
@@ -53,6 +83,22 @@ def save_drafts(texts: Mapping[int, str]) -> None:
 
 
 def save_answer(exchange_id: int, answer: Answer) -> None:
+    """An exchange is answered once. Only the reply to an interruption gives way, if the real answer turns up."""
+    _store(exchange_id, _as_json(answer))
+
+
+def save_answer_now_or_later(exchange_id: int, answer: Answer) -> None:
+    record = _as_json(answer)
+    try:
+        _store(exchange_id, record)
+    except DatabaseFault as error:
+        if not late_writes.is_worth_another_try(error):
+            raise
+        logger.error("Storing answer %s failed with %s, and will be tried again", exchange_id, type(error).__name__)
+        late_writes.keep(_store, exchange_id, record)
+
+
+def _as_json(answer: Answer) -> Json:
     figures = {
         "outcome": answer.outcome,
         "reason": answer.reason,
@@ -74,17 +120,46 @@ def save_answer(exchange_id: int, answer: Answer) -> None:
         "trace": answer.trace.as_json(),
         "cache_key": answer.cache_key,
     }
-    findings = answer.findings[:MAX_FINDINGS]
-    answer.trace.store_shared_texts()
+    return {
+        "figures": figures,
+        "words": words,
+        "reads": answer.reads,
+        "findings": answer.findings[:MAX_FINDINGS],
+        "shared_texts": answer.trace.shared_texts,
+    }
+
+
+@late_writes.repeatable("store an answer")
+def _store(exchange_id: int, record: Json) -> None:
+    figures, words, reads, findings = (record[part] for part in ("figures", "words", "reads", "findings"))
     row = Exchange.objects.filter(pk=exchange_id)
     with transaction.atomic():
-        # The visitor may have erased the conversation while the answer was being written.
-        if not (kept := row.filter(erased_at=None).update(**figures, **words)):
-            row.update(**figures)
-        Read.objects.bulk_create(Read(exchange_id=exchange_id, key=key, characters=size) for key, size in answer.reads)
+        if not (kept := row.filter(outcome="", erased_at=None).update(**figures, **words)):
+            if not _make_way(exchange_id, figures["reason"]):
+                return
+            # The visitor may have erased the conversation while the answer was being written.
+            if not (kept := row.filter(erased_at=None).update(**figures, **words)):
+                row.update(**figures)
+        if kept:
+            prompt_texts.store(record["shared_texts"])
+        Read.objects.bulk_create(Read(exchange_id=exchange_id, key=key, characters=size) for key, size in reads)
         Finding.objects.bulk_create(
             Finding(exchange_id=exchange_id, kind=kind, detail=detail[:300] if kept else "")
             for kind, detail in findings
         )
     for kind in dict.fromkeys(kind for kind, _ in findings):
-        raise_alert(Alert.Kind.FINDING, subject=kind.value, exchange_id=exchange_id)
+        raise_alert(Alert.Kind.FINDING, subject=str(kind), exchange_id=exchange_id)
+
+
+def _make_way(exchange_id: int, reason: str) -> bool:
+    """Locks the row, and returns whether an answer with this reason may be written to it."""
+    stored = Exchange.objects.select_for_update().only("outcome", "reason").filter(pk=exchange_id).first()
+    if stored is None:
+        return False
+    if not stored.outcome:
+        return True
+    if stored.reason != Reason.INTERRUPTED or reason == Reason.INTERRUPTED:
+        return False
+    Read.objects.filter(exchange=exchange_id).delete()
+    answer_replaced.send(Exchange, exchange_id=exchange_id)
+    return True

@@ -8,6 +8,8 @@ from sandy.core.reasons import Reason
 from sandy.models import Conversation, Exchange
 
 HISTORY_EXCHANGES = 3  # six messages
+# Of an interrupted question, nobody knows whether the model would have found it sensitive.
+NEVER_SHOWN = (Reason.SENSITIVE, Reason.INTERRUPTED)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,7 +38,7 @@ def history_from(exchanges: Iterable[Exchange]) -> tuple[PastExchange, ...]:
     """Given oldest first. A sensitive question was handed off, and must not reach a model with the next one."""
     finished = [each for each in exchanges if each.outcome and not each.erased_at]
     # A failure matters only to the message right after it, which may be "try again".
-    shown = [each for each in finished if each.reason != Reason.SENSITIVE and (not each.failed or each is finished[-1])]
+    shown = [each for each in finished if each.reason not in NEVER_SHOWN and (not each.failed or each is finished[-1])]
     return tuple(map(PastExchange.of, shown[-HISTORY_EXCHANGES:]))
 
 

@@ -1,5 +1,7 @@
 """Which URLs an answer may hold."""
 
+from django.db import Error as DatabaseFault
+
 from sandy import knowledge
 from sandy.conf import deployment
 from sandy.core.guards.links import LinkGuard, urls_in
@@ -55,7 +57,14 @@ class GuardedText:
             permitted |= urls_in(reading.text, reading.article.url) | {canonical(reading.article.url)}
         for url in sorted(urls - permitted):
             self._lookups += 1
-            if self._lookups <= MAX_LOOKUPS and knowledge.key_for_url(url):
+            if self._lookups <= MAX_LOOKUPS and _is_published(url):
                 permitted.add(url)
                 self.links_unread_pages = True
         return permitted - {""}
+
+
+def _is_published(url: str) -> bool:
+    try:
+        return bool(knowledge.key_for_url(url))
+    except DatabaseFault:  # the answer goes on without the link
+        return False

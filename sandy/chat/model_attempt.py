@@ -1,8 +1,9 @@
 """A model's attempt at one question: what is streamed while it works, and the answer that it comes to."""
 
 from collections.abc import AsyncGenerator
-from contextlib import aclosing
+from contextlib import aclosing, suppress
 
+from django.db import Error as DatabaseFault
 from django.utils import translation
 from django.utils.translation import gettext as _
 
@@ -68,7 +69,8 @@ class ModelAttempt:
                     self.streamed = self.text.shown
                     self.result = await self._conclude(event)
         if not (self.tools.readings or self.result.reads):  # else what was read is the nearest
-            self.result.nearest_key = await in_thread(knowledge.nearest_key, question.query)
+            with suppress(DatabaseFault):  # the visitor's answer is complete without it
+                self.result.nearest_key = await in_thread(knowledge.nearest_key, question.query)
 
     def add_record_to(self, result: Answer) -> None:
         """What was read, found and spent stays on record, whatever answer the visitor got in the end."""
@@ -86,7 +88,8 @@ class ModelAttempt:
         is_first_paid_call = len(self.trace.steps) == 1 and session.meter.cost
         # An eval may run another vendor, whose counts must not resize the live index.
         if usage and is_first_paid_call and self.question.purpose != Purpose.EVAL:
-            await in_thread(knowledge.calibrate, sum(map(tokens.estimate, called.request.texts())), usage.prompt)
+            with suppress(DatabaseFault):
+                await in_thread(knowledge.calibrate, sum(map(tokens.estimate, called.request.texts())), usage.prompt)
 
     def _reading_status(self) -> Status:
         with translation.override(self.config.language):
@@ -116,7 +119,10 @@ class ModelAttempt:
             could_not_look = self.tools.read_crashed and not self.seen
             result = replies.hand_off(self.config, Reason.FAILURE if could_not_look else "")
         result.gap = self.tools.gap
-        result.related = await in_thread(replies.related_to, self.question, {each.article.key for each in self.seen})
+        with suppress(DatabaseFault):
+            result.related = await in_thread(
+                replies.related_to, self.question, {each.article.key for each in self.seen}
+            )
         return result
 
     async def _answered_part(self) -> str:

@@ -20,7 +20,6 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 SAVE_EVERY_SECONDS = 0.5
-SAVE_PAUSES = (1, 5)
 
 _tasks: set[asyncio.Task[object]] = set()  # the event loop holds tasks only weakly
 _written: dict[int, str] = {}  # by exchange, while it runs
@@ -42,7 +41,7 @@ async def drain() -> None:
 
 
 def start(question: Question, exchange_id: int) -> asyncio.Queue[AnswerEvent]:
-    """The answer's events, ending with the `Answer` once it is stored."""
+    """The answer's events, ending with the `Answer` once it is stored, or kept until the database is back."""
     events: asyncio.Queue[AnswerEvent] = asyncio.Queue()
     _written[exchange_id] = ""
     detach(_run(question, exchange_id, events)).add_done_callback(lambda _: _written.pop(exchange_id, None))
@@ -60,23 +59,13 @@ async def _run(question: Question, exchange_id: int, listener: asyncio.Queue[Ans
         async for event in events:
             if isinstance(event, Answer):
                 drafts.unsaved.pop(exchange_id, None)
-                await _store_and_deliver(exchange_id, event, listener)
+                await try_to_store(exchanges.save_answer_now_or_later, exchange_id, event)
+                listener.put_nowait(event)
                 return
             listener.put_nowait(event)
             if isinstance(event, Delta):
                 _written[exchange_id] = text = text + event.text
                 drafts.note(exchange_id, text)
-
-
-async def _store_and_deliver(exchange_id: int, result: Answer, listener: asyncio.Queue[AnswerEvent]) -> None:
-    """The visitor gets the answer after the first try, even if the database has gone."""
-    stored = await try_to_store(exchanges.save_answer, exchange_id, result)
-    listener.put_nowait(result)
-    for pause in SAVE_PAUSES:
-        if stored:
-            return
-        await asyncio.sleep(pause)
-        stored = await try_to_store(exchanges.save_answer, exchange_id, result)
 
 
 class _Drafts:

@@ -63,11 +63,6 @@ class Trace:
     def as_json(self) -> Json:
         return {"prompt": self.prompt, "steps": self.steps} if self.prompt or self.steps else {}
 
-    def store_shared_texts(self) -> None:
-        if PromptText.objects.filter(pk__in=self.shared_texts).count() < len(self.shared_texts):
-            rows = [PromptText(digest=digest, text=text) for digest, text in self.shared_texts.items()]
-            PromptText.objects.bulk_create(rows, ignore_conflicts=True)
-
     def _add_part(self, part: str, text: str, *, shared: bool) -> None:
         if shared:
             digest = hashlib.sha256(text.encode()).hexdigest()

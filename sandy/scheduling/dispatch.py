@@ -16,6 +16,7 @@ from django.db import connections
 
 import sandy_background
 from sandy.core.failures import log_failure
+from sandy.outages.database_watch import watched
 
 from .leases import report_failure, run_due_jobs, run_neglected_jobs
 from .registry import background_function, path_of
@@ -35,6 +36,7 @@ def in_background(function: Callable[..., object], *json_args: object, is_long: 
     sandy_background.start_task(run_in_background, path, arguments, is_long=is_long)
 
 
+@watched()
 def run_named(path: str, arguments: Sequence[object]) -> None:
     try:
         background_function(path)(*arguments)
@@ -99,6 +101,7 @@ def _keep_ticking(stop: threading.Event) -> None:
         stop.wait(TICK_SECONDS)
 
 
+@watched()
 def _tick() -> None:
     try:
         if beat_runs_jobs():

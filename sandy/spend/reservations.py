@@ -1,10 +1,9 @@
 """Reserve and settle. The ledger is written first in both, so the counters can always be rebuilt from it."""
 
 import logging
-from collections import deque
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import dataclass, replace
+from datetime import datetime
 
 from django.db import Error as DatabaseFault
 from django.db import InterfaceError, OperationalError, connection
@@ -16,17 +15,15 @@ from sandy.conf import deployment
 from sandy.core.failures import log_failure
 from sandy.core.money import Bill, Usage, to_dollars
 from sandy.models import Alert, Config, LedgerEntry, Purpose
+from sandy.outages import late_writes
 from sandy.providers.base import Fault, ProviderError
 
 from .ceilings.counters import CeilingReached, counters
-from .ceilings.windows import Ceiling, Charge, caps
+from .ceilings.windows import Ceiling, Charge, caps, charges
 
 logger = logging.getLogger(__name__)
 
 NEAR_PERCENT = 80
-
-# Settlements that the database would not take. Until it does, their rows count at the reserved amount.
-_unwritten: deque[tuple[Charge, dict[str, object]]] = deque(maxlen=10_000)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -46,13 +43,13 @@ def reserve(
     if amount < 0:
         raise ValueError("A reservation cannot be negative.")
     staff = purpose != Purpose.VISITOR
-    charge = None
+    charge, now = None, timezone.now()
     limits = caps(config, staff=staff)
     try:
         if amount:
             counters().fail_if_hung()
         entry = LedgerEntry.objects.create(
-            created_at=timezone.now(), purpose=purpose, model=model, exchange_id=exchange_id, reserved=amount
+            created_at=now, purpose=purpose, model=model, exchange_id=exchange_id, reserved=amount
         )
         charge = Charge(pk=entry.pk, created_at=entry.created_at, staff=staff, amount=amount)
         reached = counters().reserve(charge, limits) if amount else None
@@ -62,6 +59,8 @@ def reserve(
             raise_alert(Alert.Kind.REDIS_AWAY, detail=type(error).__name__, exchange_id=exchange_id)
         else:
             _log_ledger_failure(error, "Reserving a call in the ledger")
+            if not charge:  # the row may have been written all the same
+                late_writes.keep(_drop_late, now.isoformat(), amount, twice=True)
         raise ProviderError(Fault.NO_COUNTERS, type(error).__name__) from error
     if reached:
         _drop(charge)
@@ -78,23 +77,20 @@ def settle(reservation: Reservation, bill: Bill, usage: Usage | None = None, *, 
     held = reservation.charge
     values = _columns(bill, usage, estimated)
     charge = replace(held, amount=bill.total, settled=True)
-    if _write(charge, values):
-        write_late_settlements()
-    else:
-        _unwritten.append((charge, values))
+    if not _write(charge, values):  # until it is written, the call counts at its reserved amount
+        late_writes.keep(_settle_late, charge.pk, charge.created_at.isoformat(), values)
         charge = replace(held, amount=max(held.amount, bill.total))
     if held.amount or charge.amount:
         _alert_if_near(_count(charge), reservation)
 
 
-def write_late_settlements() -> None:
-    with suppress(IndexError):
-        while True:
-            charge, values = _unwritten.popleft()
-            if not _write(charge, values):
-                _unwritten.append((charge, values))
-                return
-            _count(charge)
+@late_writes.repeatable("settle a call")
+def _settle_late(pk: int, created_at: str, values: Mapping[str, object]) -> None:
+    """It also replaces the bound at which the sweep may have closed the call."""
+    row = LedgerEntry.objects.filter(pk=pk, created_at=datetime.fromisoformat(created_at))
+    row.update(**values)
+    for charge in charges(row):
+        _count(charge)
 
 
 def warm_up() -> None:
@@ -160,10 +156,19 @@ def _count(charge: Charge) -> Mapping[Ceiling, int]:
 
 
 def _drop(charge: Charge | None) -> None:
-    """Removes the row of a call that was never made. If that fails, the row over-counts, which is safe."""
+    """Removes the row of a call that was never made."""
     if charge:
-        with suppress(DatabaseFault):
+        try:
             LedgerEntry.objects.filter(pk=charge.pk).delete()
+        except DatabaseFault:
+            late_writes.keep(_drop_late, charge.created_at.isoformat(), charge.amount)
+
+
+@late_writes.repeatable("drop a call that was never made")
+def _drop_late(created_at: str, amount: int) -> None:
+    """The row's key may never have come back, so it is found by its microsecond and amount."""
+    unsettled = LedgerEntry.objects.filter(state__in=(LedgerEntry.State.RESERVED, LedgerEntry.State.ABANDONED))
+    unsettled.filter(created_at=datetime.fromisoformat(created_at), reserved=amount).delete()
 
 
 def _alert_if_spent(

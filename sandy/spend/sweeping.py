@@ -8,16 +8,16 @@ from redis import RedisError
 
 from sandy.alerts import raise_alert
 from sandy.models import Alert, LedgerEntry
+from sandy.outages import late_writes
 
 from .ceilings.counters import counters
-from .reservations import write_late_settlements
 
 LONGEST_CALL = timedelta(minutes=10)
 
 
 def sweep_ledger() -> None:
     """Clears up after a process that died in the middle of a call, or between the ledger and the counters."""
-    write_late_settlements()
+    late_writes.write_now()
     now = timezone.now()
     orphans = LedgerEntry.objects.filter(state=LedgerEntry.State.RESERVED, created_at__lt=now - LONGEST_CALL)
     orphans.update(state=LedgerEntry.State.ABANDONED, cost=F("reserved"))

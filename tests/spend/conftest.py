@@ -1,6 +1,5 @@
 import pytest
 
-from sandy.spend import reservations
 from tests.support.clock import Clock
 from tests.support.redis_server import RedisServer
 
@@ -25,5 +24,4 @@ def store(request, sandy_settings, clock):
         request.getfixturevalue("redis_server")
     else:
         sandy_settings(REDIS_URL="")
-    yield request.param
-    reservations._unwritten.clear()
+    return request.param

@@ -185,7 +185,8 @@ def test_the_sweep_settles_counters_that_a_crash_left_behind_the_ledger():
     assert room_is(90)
 
 
-def test_a_settlement_that_the_database_refuses_stays_reserved_and_is_written_later():
+def test_a_settlement_that_the_database_refuses_stays_reserved_and_is_written_later(monkeypatch):
+    monkeypatch.setattr("sandy.outages.late_writes.RETRY_SECONDS", 3600)  # leaves it to the sweep
     reservation = hold(60)
     with mock.patch.object(QuerySet, "update", side_effect=OperationalError):
         close(reservation, 10)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from django.db.models import Count, F, Max, Q, QuerySet
 from django.dispatch import receiver
 
+from sandy.chat.exchanges import answer_replaced
 from sandy.conversations.erasure import erasing
 from sandy.core.grouping.grouper import Grouper
 from sandy.knowledge.values import digest_of
@@ -75,6 +76,14 @@ def _erase_copies(exchange_ids: list[int], **_: object) -> None:
         items = FeedItem.objects.filter(pk__in=exchange_ids)
         items.update(wording="", signature="")
         refresh_titles_and_exemplars(set(items.values_list("topic", flat=True)))
+
+
+@receiver(answer_replaced)
+def _place_again(exchange_id: int, **_: object) -> None:
+    """It was placed by an outcome that it no longer has."""
+    with feed_lock():
+        if FeedItem.objects.filter(pk=exchange_id).delete()[0]:
+            drop_empty_topics()
 
 
 def _waiting(exchanges: QuerySet[Exchange]) -> QuerySet[Exchange]:

@@ -1,0 +1,33 @@
+"""Extends to a whole site what Sandy's own routes do while the database is away."""
+
+from contextlib import ExitStack
+from weakref import WeakKeyDictionary
+
+from django.db import DatabaseError, InterfaceError
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.utils.deprecation import MiddlewareMixin
+from django.views.defaults import server_error
+
+from .database_watch import is_away, watched
+
+RETRY_AFTER_SECONDS = 10
+
+_watching: WeakKeyDictionary[HttpRequest, ExitStack] = WeakKeyDictionary()
+
+
+class DatabaseOutageMiddleware(MiddlewareMixin):
+    """A page gets the site's error page, as a 503, and does not hold a thread until the database is back."""
+
+    def process_request(self, request: HttpRequest) -> None:
+        _watching[request] = ExitStack()
+        _watching[request].enter_context(watched())
+
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if not (isinstance(error, DatabaseError | InterfaceError) and is_away()):
+            return None
+        headers = {"Retry-After": str(RETRY_AFTER_SECONDS), "Cache-Control": "no-store"}
+        return HttpResponse(server_error(request).content, status=503, headers=headers)
+
+    def process_response(self, request: HttpRequest, response: HttpResponseBase) -> HttpResponseBase:
+        _watching.pop(request).close()
+        return response
