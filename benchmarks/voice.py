@@ -34,7 +34,7 @@ def run() -> Iterator[Figure]:
             scratch_site(model_url=model_url, speech_url=f"{speech.url}/v1") as site,
             httpx2.Client(base_url=f"{site.url}/sandy/api/", timeout=60, trust_env=False) as http,
         ):
-            site.manage("sandy_config", "voice=true", "speaking_model=tts-1")
+            site.manage("sandy_config", "voice=true", "speaking_model=stand-in", "speaking_price=15")
             timings = []
             for speech.transcript in islice(shuffled_questions(), TURNS + 1):
                 timings.append(turn(http, speech))

@@ -85,6 +85,7 @@ if "sqlite" in database["ENGINE"]:
     }
 else:
     database["CONN_HEALTH_CHECKS"] = True
+    database["DISABLE_SERVER_SIDE_CURSORS"] = True  # PgBouncer's transaction mode loses them between fetches
     database["OPTIONS"] = {
         # These end a wait for a machine that has vanished. They are the client's own, so PgBouncer never sees them.
         "connect_timeout": 5,
@@ -107,6 +108,8 @@ if REDIS_URL:
     }
 
 CELERY_BROKER_URL = REDIS_URL or "memory://"
+if REDIS_URL.startswith("rediss://"):  # left alone, Celery would accept any certificate
+    CELERY_BROKER_USE_SSL = {"ssl_cert_reqs": "required", "ssl_check_hostname": True}
 CELERY_TASK_ALWAYS_EAGER = not REDIS_URL
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_BEAT_SCHEDULE_FILENAME = str(DATA_DIR / "celerybeat-schedule")

@@ -39,6 +39,9 @@ class Deployment:
     nightly_jobs: Sequence[str]  # dotted paths of the host's own functions
     manage_command: str  # how the host runs a management command, for hints
 
+    def speech_server(self, role: str) -> Credentials | None:
+        return self.speech_servers.get(role) or self.credentials.get("openai")
+
     def absolute(self, url: str) -> str:
         """An editor's URL, which may be a path on this site. A blank one stays blank."""
         return urljoin(f"{self.site_url}/", url) if url else ""

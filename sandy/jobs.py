@@ -12,6 +12,7 @@ from sandy.inbox import staff_actions
 from sandy.inbox.notifying import booking, sending
 from sandy.insights.feed import digest, filling
 from sandy.knowledge import upkeep
+from sandy.llm import retiring
 from sandy.scheduling import EVERY_MINUTE, NIGHTLY, WEEKLY, scheduled
 from sandy.spend import sweeping
 
@@ -34,6 +35,7 @@ SCHEDULE = (
     ("drop_prompt_texts", _("Delete prompts that no answer uses"), NIGHTLY, prompt_texts.delete_unused),
     ("sweep_feed", _("Look for late votes on old answers"), NIGHTLY, filling.sweep_feed),
     ("erase_analyst_history", _("Erase old questions to the analyst"), NIGHTLY, past_turns.erase_old_turns),
+    ("warn_of_retirements", _("Warn of models that are being shut down"), NIGHTLY, retiring.alert_of_retirements),
     ("mail_digest", _("Mail the weekly digest of gaps"), WEEKLY, digest.send_digest),
 )
 

@@ -1,5 +1,6 @@
 import gc
 import ssl
+from datetime import date
 
 import pytest
 from django.core.cache import cache
@@ -39,6 +40,12 @@ def sandy_settings(settings, tmp_path):
     change(DATA_DIR=tmp_path / "data")
     cache.clear()
     return change
+
+
+@pytest.fixture(autouse=True)
+def models_retire_as_of_one_day(monkeypatch):
+    """Or tests would begin to fail as the catalog's retirement dates pass."""
+    monkeypatch.setattr("sandy.providers.retirement.today", lambda: date(2026, 12, 25))
 
 
 @pytest.fixture

@@ -13,6 +13,7 @@ from sandy.llm.availability import usable_model
 from sandy.llm.estimates import HEBREW_CHARS_PER_TOKEN, THINKING_SHARE
 from sandy.models import AidAttempt, AidSet, Config, Entry
 from sandy.models.knowledge import EntryQuerySet
+from sandy.providers import retirement
 from sandy.providers.base import ModelSpec
 from sandy.providers.catalog import DEMO
 
@@ -40,6 +41,7 @@ class NoWriter(StrEnum):
     NO_KEY = "no_key"
     DEMO = "demo"
     NO_PRICE = "no_price"
+    RETIRED = "retired"
 
 
 @dataclass(frozen=True)
@@ -57,6 +59,8 @@ def writer(config: Config) -> ModelSpec | NoWriter:
         return NoWriter.NO_KEY
     if model.vendor == DEMO:
         return NoWriter.DEMO
+    if retirement.has_come(model.retires_on):
+        return NoWriter.RETIRED
     return model if model.prices else NoWriter.NO_PRICE
 
 

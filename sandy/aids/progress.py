@@ -20,6 +20,7 @@ OBSTACLES: dict[str, LazyText] = {
     NoWriter.NO_KEY: _("There is no key for the chosen model, so no aids are written."),
     NoWriter.DEMO: _("The demo model cannot write aids. Choose a vendor's model."),
     NoWriter.NO_PRICE: _("The chosen model has no price, so it is never called."),
+    NoWriter.RETIRED: _("The vendor has shut the chosen model down, so no aids are written."),
     Fault.CEILING: _("The aids' share of today's staff ceiling has no room for another article."),
     Fault.KEY: _("The vendor rejected the key."),
     Fault.REQUEST: _("The vendor refused the request."),

@@ -20,8 +20,8 @@ class Reason(StrEnum):
 
 
 # No model answered, and nothing went wrong: the site is set up so, and asking again at once would change nothing.
-# The last two are `Fault`s, by which Sandy declines a call.
-NO_MODEL_BY_DESIGN = (Reason.NO_KEY.value, "ceiling", "no_price")
+# The others are `Fault`s, by which Sandy declines a call.
+NO_MODEL_BY_DESIGN = (Reason.NO_KEY.value, "ceiling", "no_price", "retired")
 
 # Editors write a reply for each of these, in the config row's `reply_<reason>`.
 FIXED_REPLIES = (

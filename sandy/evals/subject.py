@@ -19,7 +19,7 @@ from sandy.threads import in_thread
 
 from .types import NO_MODEL, Attempt, Task, TrialOutcome, TrialTrace, TrialTurn
 
-LASTING_FAULTS = (Fault.KEY, Fault.CEILING, Fault.NO_COUNTERS, Fault.NO_PRICE, Fault.RESTING)
+LASTING_FAULTS = (Fault.KEY, Fault.CEILING, Fault.NO_COUNTERS, Fault.NO_PRICE, Fault.RETIRED, Fault.RESTING)
 
 
 class ChatSubject:

@@ -3,24 +3,28 @@
 from dataclasses import replace
 from decimal import Decimal
 
+from django.utils.translation import gettext as _
+
 from sandy.conf import deployment
+from sandy.core import openai_models
 from sandy.core.money import Prices
 from sandy.models import AddedModel
+from sandy.models.added_models import NO_TOOLS
+from sandy.providers import retirement
 from sandy.providers.base import ModelSpec
-from sandy.providers.catalog import DEMO, catalog
+from sandy.providers.catalog import DEMO, catalog, listed_retirement
 
-# Anthropic charges more for writing to its cache than for plain input, and a ceiling must not guess low.
-ANTHROPIC_WRITE_FACTOR = Decimal("1.25")
+CACHE_WRITE_FACTOR = Decimal("1.25")  # of the price of input, at Anthropic and from GPT-5.6 on
 
 
 def known_models() -> dict[str, ModelSpec]:
-    return {**catalog(), **{added.name: _spec(added) for added in AddedModel.objects.order_by("name")}}
+    return {**catalog(), **{added.name: spec_of(added) for added in AddedModel.objects.order_by("name")}}
 
 
 def usable_model(model_id: str) -> ModelSpec | None:
     """None if the model is unknown, or its vendor has no key."""
     added = AddedModel.objects.filter(name=model_id).first() if deployment().credentials else None
-    model = _spec(added) if added else catalog().get(model_id)
+    model = spec_of(added) if added else catalog().get(model_id)
     return model if model and has_key(model) else None
 
 
@@ -28,32 +32,53 @@ def has_key(model: ModelSpec) -> bool:
     return model.vendor == DEMO or model.vendor in deployment().credentials
 
 
-def _spec(added: AddedModel) -> ModelSpec:
-    write = added.cache_write_price
-    if write is None:
-        write = added.input_price * (ANTHROPIC_WRITE_FACTOR if added.vendor == "anthropic" else 1)
+def why_unfit(model: ModelSpec) -> str:
+    """Why it cannot be chosen, or nothing."""
+    if retirement.has_come(model.retires_on):
+        return _("The vendor has shut %(model)s down. Choose another model.") % {"model": model.id}
+    return "" if model.can_use_tools else str(NO_TOOLS)
+
+
+def spec_of(added: AddedModel) -> ModelSpec:
     prices = Prices(
         input=added.input_price,
         output=added.output_price,
-        cache_write=write,
+        cache_write=usual_cache_write_price(added) if added.cache_write_price is None else added.cache_write_price,
         cache_write_1h=2 * added.input_price,
         cache_read=added.input_price if added.cache_read_price is None else added.cache_read_price,
     )
     listed = catalog().get(added.name)
-    if listed and listed.vendor == added.vendor:  # what the model refuses has not changed with its price
-        return replace(
-            listed,
-            prices=prices,
-            can_force_tool=listed.can_force_tool and added.can_force_tool,
-            thinking_tokens=added.thinking_tokens or listed.thinking_tokens,
-            options={**listed.options, **(added.options or {})},
-        )
-    return ModelSpec(
-        id=added.name,
-        vendor=added.vendor,
+    if not listed or listed.vendor != added.vendor:
+        listed = ModelSpec(id=added.name, vendor=added.vendor, prices=None)
+    # What a listed model refuses has not changed with its price.
+    return replace(
+        listed,
         prices=prices,
-        can_force_tool=added.can_force_tool,
-        thinking_tokens=added.thinking_tokens,
-        may_ignore_cap=added.vendor == "compatible",
-        options=added.options or {},
+        retires_on=added.retires_on or listed_retirement(added.vendor, added.name),
+        can_use_tools=added.can_use_tools,
+        can_force_tool=listed.can_force_tool and added.can_force_tool,
+        thinking_tokens=added.thinking_tokens or listed.thinking_tokens,
+        may_ignore_cap=added.vendor == "compatible" or _is_unknown_to_openai(added),
+        options={**listed.options, **_options(added)},
     )
+
+
+def usual_cache_write_price(added: AddedModel) -> Decimal:
+    """A gateway passes its vendor's prices on, and a ceiling must not guess low."""
+    is_claude = added.vendor == "anthropic" or "claude" in added.name.lower()
+    is_dearer = is_claude or openai_models.charges_for_cache_writes(added.name) or _is_unknown_to_openai(added)
+    return added.input_price * (CACHE_WRITE_FACTOR if is_dearer else 1)
+
+
+def _is_unknown_to_openai(added: AddedModel) -> bool:
+    """An Azure deployment, or another server's model behind OpenAI's base URL. Nothing is known of it."""
+    return added.vendor == "openai" and openai_models.generation(added.name) is None
+
+
+def _options(added: AddedModel) -> dict[str, object]:
+    options = dict(added.options or {})
+    if added.vendor != "anthropic" and openai_models.needs_reasoning_off(added.name):
+        # A gateway may reach the model through another API, where its operator's choice can work.
+        chosen = options.get("reasoning_effort") if added.vendor == "compatible" else None
+        options["reasoning_effort"] = chosen or "none"
+    return options

@@ -30,6 +30,7 @@ EXPLANATIONS = {
     Fault.CEILING: "The call does not fit under the staff ceiling",
     Fault.NO_COUNTERS: "Redis is away, so no paid call is made",
     Fault.NO_PRICE: "The model has no price",
+    Fault.RETIRED: "The vendor has shut the model down",
     Fault.RESTING: "The vendor has failed again and again",
 }
 

@@ -8,10 +8,12 @@ from django.core.validators import MaxValueValidator, MinValueValidator, RegexVa
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
+from sandy.core import openai_models
 from sandy.type_aliases import LazyText
 
 # Extra parameters must not undo what the ceilings count on: one reply, of a known length, at the listed price.
 ALLOWED_OPTIONS = ("reasoning_effort", "verbosity", "thinking", "output_config", "temperature", "chat_template_kwargs")
+NO_TOOLS = _("OpenAI gives this model no tools, so it cannot read articles, and visitors would get only quotes.")
 
 
 def _price(label: LazyText, *, optional: bool = False) -> Any:
@@ -71,6 +73,12 @@ class AddedModel(models.Model):
         validators=[known_options],
         help_text=_("JSON that is sent with every request."),
     )
+    retires_on = models.DateField(
+        _("retirement date"),
+        null=True,
+        blank=True,
+        help_text=_("From this day the model is not called. Left empty, it is the date that Sandy knows, if any."),
+    )
 
     class Meta:
         verbose_name = _("added model")
@@ -78,3 +86,15 @@ class AddedModel(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def can_use_tools(self) -> bool:
+        return self.vendor != "openai" or not openai_models.cannot_stop_reasoning(self.name)
+
+    def clean(self) -> None:
+        if not self.can_use_tools:
+            raise ValidationError({"name": NO_TOOLS})
+        effort = self.options.get("reasoning_effort", "none") if isinstance(self.options, dict) else "none"
+        if self.vendor == "openai" and openai_models.needs_reasoning_off(self.name) and effort != "none":
+            message = _("This model cannot read articles while it reasons. Remove reasoning_effort.")
+            raise ValidationError({"options": message})

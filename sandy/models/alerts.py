@@ -26,6 +26,8 @@ class Alert(models.Model):
         OUTAGE = "outage", _("The model's vendor is not answering")
         REQUEST_REFUSED = "request_refused", _("The model's vendor refused a request")
         NO_PRICE = "no_price", _("The model has no known price")
+        MODEL_RETIRING = "model_retiring", _("A model in use will soon be shut down")
+        MODEL_RETIRED = "model_retired", _("A model in use was shut down")
         REDIS_AWAY = "redis_away", _("Redis cannot be reached")
         INDEX_STALE = "index_stale", _("The search index cannot be updated")
         DISK_FULL = "disk_full", _("The server's disk is nearly full")
@@ -82,6 +84,8 @@ ADVICE = {
     Alert.Kind.OUTAGE: _("Visitors get quotes, and Sandy tries again by herself. Check the vendor's status page."),
     Alert.Kind.REQUEST_REFUSED: _("Check the model's name in the settings, and the spending limit set at the vendor."),
     Alert.Kind.NO_PRICE: _("A model with no price is never called. Choose another model, or add this one's prices."),
+    Alert.Kind.MODEL_RETIRING: _("Choose another model in the settings before that day, and try it out first."),
+    Alert.Kind.MODEL_RETIRED: _("Sandy no longer calls it. Choose another model in the settings."),
     Alert.Kind.REDIS_AWAY: _(
         "No paid call is made, and visitors get quotes. Start Redis; answers resume by themselves."
     ),

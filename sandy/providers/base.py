@@ -4,6 +4,7 @@ import json
 import math
 from collections.abc import AsyncGenerator, Mapping
 from dataclasses import dataclass, field
+from datetime import date
 from enum import StrEnum
 from typing import Any, Literal, Protocol
 
@@ -25,6 +26,8 @@ class ModelSpec:
     prices: Prices | None  # None: unknown, so the model is never called
     long_prompt_tokens: int | None = None  # past this, `long_prompt_prices` hold for the whole request
     long_prompt_prices: Prices | None = None
+    retires_on: date | None = None  # from this day it is never called
+    can_use_tools: bool = True
     can_force_tool: bool = True
     min_cached_tokens: int | None = None
     thinking_tokens: int = 0  # room added to `max_tokens` where thinking cannot be switched off
@@ -143,6 +146,7 @@ class Fault(StrEnum):
     CEILING = "ceiling"  # Sandy declined: the call does not fit under a ceiling
     NO_COUNTERS = "no_counters"  # Sandy declined: Redis is away
     NO_PRICE = "no_price"  # Sandy declined: the model has no price
+    RETIRED = "retired"  # Sandy declined: the vendor has shut the model down
     RESTING = "resting"  # Sandy declined: the vendor failed again and again
 
 

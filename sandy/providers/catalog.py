@@ -1,7 +1,8 @@
-"""The models that Sandy knows, with their prices and abilities."""
+"""The models that Sandy knows, with their prices, abilities and retirement dates."""
 
 import tomllib
 from collections.abc import Mapping
+from datetime import date
 from decimal import Decimal
 from functools import cache
 from pathlib import Path
@@ -16,8 +17,17 @@ DEMO = "demo"
 
 @cache
 def catalog() -> Mapping[str, ModelSpec]:
-    table = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"), parse_float=Decimal)
-    return {model_id: _spec(model_id, row) for model_id, row in table["models"].items()}
+    return {model_id: _spec(model_id, row) for model_id, row in _tables()["models"].items()}
+
+
+def listed_retirement(vendor: str, model_id: str) -> date | None:
+    days: Mapping[str, list[str]] = _tables()["retirements"].get(vendor, {})
+    return next((date.fromisoformat(day) for day, model_ids in days.items() if model_id in model_ids), None)
+
+
+@cache
+def _tables() -> Mapping[str, Any]:
+    return tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"), parse_float=Decimal)
 
 
 def _spec(model_id: str, row: Mapping[str, Any]) -> ModelSpec:
@@ -25,4 +35,4 @@ def _spec(model_id: str, row: Mapping[str, Any]) -> ModelSpec:
     for name in ("prices", "long_prompt_prices"):
         if name in fields:
             fields[name] = Prices(**{kind: Decimal(price) for kind, price in fields[name].items()})
-    return ModelSpec(id=model_id, **fields)
+    return ModelSpec(id=model_id, retires_on=listed_retirement(row["vendor"], model_id), **fields)

@@ -10,7 +10,9 @@ import httpx2
 import openai
 from openai.types.chat import ChatCompletionChunk
 
-from . import openai_models, transport, vendor_errors
+from sandy.core import openai_models
+
+from . import transport, vendor_errors
 from .base import Fault, Json, ModelSpec, ProviderError, Request, StreamEvent, TextDelta, Turn
 from .openai_reply import OpenAIReply
 from .thinking import ThinkingFilter

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from sandy.alerts import raise_alert
 from sandy.core.money import Bill, Prices, Usage, bill, worst_case
 from sandy.models import Alert, Config, Purpose
+from sandy.providers import retirement
 from sandy.providers.base import Completion, Fault, PromptCounted, Provider, ProviderError, Request, StreamEvent
 from sandy.threads import in_thread
 
@@ -55,6 +56,8 @@ class MeteredProvider:
         return sum(call.cost for call in self.calls)
 
     async def stream(self, request: Request) -> AsyncGenerator[StreamEvent, None]:
+        if retirement.has_come(request.model.retires_on):
+            raise ProviderError(Fault.RETIRED, request.model.id)
         call = await self._price(request)
         began = False
         try:

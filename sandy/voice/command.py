@@ -9,6 +9,7 @@ from django.core.management.base import CommandError
 from sandy.api.gate import MAX_CLIP_BYTES
 from sandy.evals.reports import printable
 from sandy.evals.types import Grader, Suite
+from sandy.llm.retiring import retirement_of
 from sandy.management.commands import sandy_eval
 from sandy.models import Config
 
@@ -34,8 +35,11 @@ class Command(sandy_eval.Command):
         super().handle(*args, **options)
 
     def _suite(self, path: Path | None, stored: bool) -> Suite:
-        if obstacle := setup.obstacle(Config.load()):
+        config = Config.load()
+        if obstacle := setup.obstacle(config):
             raise CommandError(obstacle)
+        if (retirement := retirement_of(config, "listening_model")) and retirement.has_come:
+            raise CommandError(retirement.fact)
         suite = super()._suite(path, stored)
         try:
             files = {file.stem: file for file in sorted(self._folder.iterdir()) if file != path and file.is_file()}

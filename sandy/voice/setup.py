@@ -11,6 +11,7 @@ from typing import Literal
 from django.utils.translation import gettext as _
 
 from sandy.conf import VENDOR_URLS, Credentials, deployment
+from sandy.llm.retiring import retirement_of
 from sandy.models import Config
 
 Role = Literal["listening", "speaking"]
@@ -38,7 +39,7 @@ def _list_prices() -> dict[str, dict[str, Decimal]]:
 
 
 def _model(role: Role, name: str, price: Decimal | None) -> SpeechModel:
-    server = deployment().speech_servers.get(role) or deployment().credentials.get("openai")
+    server = deployment().speech_server(role)
     if server and price == 0 and server.base_url == VENDOR_URLS["openai"]:
         server = None  # a free model is self-hosted: its clips must not go to OpenAI, outside the ceilings
     if server is None:
@@ -50,25 +51,37 @@ def _model(role: Role, name: str, price: Decimal | None) -> SpeechModel:
     return SpeechModel(id=name, server=server, price=Decimal(price))
 
 
-def listening_model(config: Config) -> SpeechModel:
+def _refuse_if_retired(config: Config, role: Role) -> None:
+    if (retirement := retirement_of(config, f"{role}_model")) and retirement.has_come:
+        raise Unusable(retirement.fact)
+
+
+def _require_extra() -> None:
     if not has_extra():
         message = _("Voice needs PyAV, from the “voice” extra. In Sandy's folder run %(command)s, and restart.")
         raise Unusable(message % {"command": 'pip install ".[voice]" (make setup-voice)'})
+
+
+def listening_model(config: Config) -> SpeechModel:
+    _require_extra()
+    _refuse_if_retired(config, "listening")
     return _model("listening", config.listening_model, config.listening_price)
 
 
 def speaking_model(config: Config) -> SpeechModel | None:
     """None leaves the reading to the browser's own voice."""
     try:
+        _refuse_if_retired(config, "speaking")
         return _model("speaking", config.speaking_model, config.speaking_price) if config.speaking_model else None
     except Unusable:
         return None
 
 
 def obstacle(config: Config) -> str:
-    """Why these settings would not do what they say, or nothing."""
+    """Why these settings would not do what they say, or nothing. Retirement is the caller's to weigh."""
     try:
-        listening_model(config)
+        _require_extra()
+        _model("listening", config.listening_model, config.listening_price)
         if config.speaking_model:
             _model("speaking", config.speaking_model, config.speaking_price)
     except Unusable as unusable:

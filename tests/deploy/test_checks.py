@@ -4,17 +4,19 @@ import os
 import re
 
 import pytest
+from celery import Celery
 from django.contrib import admin
 from django.core.checks import run_checks
 from django.urls import path
 
-from sandy.checks import LOGIN_THROTTLE
+from sandy.checks.project import LOGIN_THROTTLE
 
 from .running import ROOT, python
 
 urlpatterns = [path("admin/", admin.site.urls)]
 SOURCE = {"model": "sitecontent.Article", "published": {"published": True}}
 REDIS = "redis://127.0.0.1:6379/0"
+TLS_REDIS = "rediss://:secret@127.0.0.1:6379/0"
 LOCAL_CACHE = {"default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"}}
 PUBLIC = {"SITE_URL": "https://help.example.com", "TRUSTED_PROXIES": 1}
 
@@ -62,6 +64,11 @@ def test_the_embedded_defaults_are_silent():
         ({"ANTHROPIC_API_KEY": "secret", "ANTHROPIC_BASE_URL": "localhost:9000"}, ["E006"]),
         ({"ANTHROPIC_API_KEY": "\u200fsecret"}, ["E007"]),
         ({"REDIS_URL": ":secret@localhost:6379"}, ["E008", "W003"]),
+        ({"REDIS_URL": f"{TLS_REDIS}?ssl_cert_reqs=CERT_REQUIRED"}, ["E008", "W003"]),
+        ({"REDIS_URL": f"{REDIS}?ssl_ca_certs=ca.pem"}, ["E008", "W003"]),
+        ({"REDIS_URL": f"{TLS_REDIS}?ssl_ca_certs=ca.pem"}, ["W003"]),
+        ({"REDIS_URL": f"{TLS_REDIS}?ssl_cert_reqs=none"}, ["W003", "W014"]),
+        ({"REDIS_URL": f"{TLS_REDIS}?ssl_check_hostname=false"}, ["W003", "W014"]),
         ({"DATA_DIR": f"{__file__}/data"}, ["E009"]),
         ({"NIGHTLY_JOBS": ["blog.jobs.sync"]}, ["E011"]),
         ({"NIGHTLY_JOBS": "os.getpid"}, ["E011"]),
@@ -99,6 +106,23 @@ def test_rate_limits_may_use_a_shared_cache_that_is_not_the_default(settings, sa
     settings.CACHES = LOCAL_CACHE | {"limits": {"BACKEND": "django.core.cache.backends.redis.RedisCache"}}
     settings.RATELIMIT_USE_CACHE = "limits"
     assert found() == []
+
+
+@pytest.mark.parametrize(
+    ("url", "use_ssl", "expected"),
+    [
+        (REDIS, None, []),
+        (TLS_REDIS, None, ["W014"]),
+        (TLS_REDIS, {"ssl_cert_reqs": 0}, ["W014"]),
+        (TLS_REDIS, {"ssl_cert_reqs": "required"}, []),
+        (f"{TLS_REDIS}?ssl_cert_reqs=CERT_REQUIRED", None, []),
+        (f"{TLS_REDIS}?ssl_cert_reqs=CERT_NONE", {"ssl_cert_reqs": "required"}, ["W014"]),
+    ],
+)
+def test_a_hosts_celery_must_check_the_certificate_of_its_redis(monkeypatch, url, use_ssl, expected):
+    app = Celery(broker=url, broker_use_ssl=use_ssl, set_as_current=False, fixups=[])
+    monkeypatch.setattr("sandy.checks.connections.current_app", app)
+    assert found() == expected
 
 
 def test_sqlite_needs_immediate_transactions(settings):
@@ -142,7 +166,7 @@ def test_a_wrong_source_reaches_the_operator_as_a_check_and_not_a_traceback(tmp_
 
 
 def test_the_manual_lists_every_check_and_no_other():
-    def ids(path):
-        return set(re.findall(r"sandy\.[EW]\d{3}", (ROOT / path).read_text()))
+    def ids(pattern):
+        return {found for path in ROOT.glob(pattern) for found in re.findall(r"sandy\.[EW]\d{3}", path.read_text())}
 
-    assert ids("docs/reference/checks.md") == ids("sandy/checks.py")
+    assert ids("docs/reference/checks.md") == ids("sandy/checks/*.py")

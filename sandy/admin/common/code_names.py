@@ -26,6 +26,7 @@ REASONS: dict[str, LazyText] = {
     Fault.CEILING: _("A call to the model was not sent: it did not fit under a spending ceiling."),
     Fault.NO_COUNTERS: _("A call to the model was not sent: spending could not be counted."),
     Fault.NO_PRICE: _("No model was used: its price is not known."),
+    Fault.RETIRED: _("No model was used: its vendor has shut it down."),
     Fault.BROKEN: _("The model's answer broke off, or did not come in time."),
     Ending.UNRULY: _("The model would not read a source, or would not answer."),
     Ending.UNUSABLE: _("The model refused, or its reply was incomplete."),

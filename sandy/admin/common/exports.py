@@ -4,13 +4,18 @@ import codecs
 import csv
 import io
 import tempfile
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
+from typing import TypeVar
 
+from django.db.models import Model, QuerySet
 from django.http import FileResponse
 from django.utils import timezone
 
 FORMULA_SIGNS = tuple("=+-@＝＋－＠")
+ROWS_AT_ONCE = 900
+
+Row = TypeVar("Row", bound=Model)
 
 CsvTable = tuple[Sequence[object], Iterable[Sequence[object]]]  # a header, and rows
 
@@ -27,6 +32,13 @@ def csv_download(name: str, header: Sequence[object], rows: Iterable[Sequence[ob
     file.seek(0)
     filename = f"{name}-{timezone.localdate()}.csv"
     return FileResponse(file, as_attachment=True, filename=filename, content_type="text/csv; charset=utf-8")
+
+
+def in_batches(rows: QuerySet[Row]) -> Iterator[Row]:
+    """In order. With no server-side cursor, as behind PgBouncer, `iterator()` would hold every row in memory."""
+    ids = list(rows.values_list("pk", flat=True))
+    for start in range(0, len(ids), ROWS_AT_ONCE):
+        yield from rows.filter(pk__in=ids[start : start + ROWS_AT_ONCE])
 
 
 def _cell(value: object) -> object:

@@ -9,7 +9,7 @@ from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 
 from sandy.admin.common.cells import date_and_time, dollars, exact_dollars, tag
-from sandy.admin.common.exports import CsvTable
+from sandy.admin.common.exports import CsvTable, in_batches
 from sandy.admin.common.filters import AskedByFilter, CallDateFilter, CallHourFilter, CallStateFilter
 from sandy.admin.common.record_lists import ExportedAdmin
 from sandy.insights.traffic_figures import BILL_PARTS
@@ -39,7 +39,7 @@ class LedgerAdmin(ExportedAdmin):
             return [self.opts.get_field(field).verbose_name for field in fields]  # type: ignore[union-attr]
 
         header = [*names("created_at", "model", "purpose", "state", "simulated", "exchange"), _("cost in dollars")]
-        return [*header, *names(*TOKENS, *COSTS)], map(self._row, rows.iterator())
+        return [*header, *names(*TOKENS, *COSTS)], map(self._row, in_batches(rows))
 
     @staticmethod
     def _row(entry: LedgerEntry) -> Sequence[object]:

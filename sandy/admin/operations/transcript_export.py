@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 
 from sandy.admin.common.cells import exact_dollars
 from sandy.admin.common.code_names import VOTES, reason_in_words
-from sandy.admin.common.exports import CsvTable
+from sandy.admin.common.exports import CsvTable, in_batches
 from sandy.models import Exchange
 
 
@@ -19,7 +19,7 @@ def table(exchanges: QuerySet[Exchange]) -> CsvTable:
         *(_("cost in dollars"), _("milliseconds to the first text"), _("milliseconds in all")),
     ]
     whole = exchanges.defer(None).defer("trace").prefetch_related(None).select_related("conversation")
-    return header, map(_row, whole.prefetch_related("findings").iterator(chunk_size=2000))
+    return header, map(_row, in_batches(whole.prefetch_related("findings")))
 
 
 def _row(row: Exchange) -> Sequence[object]:

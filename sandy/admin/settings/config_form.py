@@ -11,7 +11,8 @@ from django.http import HttpRequest
 from django.utils.module_loading import import_string
 from django.utils.translation import gettext as _
 
-from sandy.llm.availability import known_models
+from sandy.llm.availability import known_models, why_unfit
+from sandy.llm.retiring import retirement_of
 from sandy.models import Config
 from sandy.tuning import versions
 
@@ -43,6 +44,12 @@ class ConfigForm(forms.ModelForm):  # type: ignore[type-arg]
     def changing(cls, live: Config, values: Mapping[str, object]) -> "ConfigForm":
         return cls({**model_to_dict(live), **values}, live)
 
+    def clean_model(self) -> str:
+        chosen: str = self.cleaned_data["model"]
+        if chosen != self.live.model and (reason := why_unfit(known_models()[chosen])):
+            raise forms.ValidationError(reason)
+        return chosen
+
     def clean(self) -> None:
         """Voice that has stopped working since it was saved must not block changes to the other fields."""
         super().clean()
@@ -53,6 +60,18 @@ class ConfigForm(forms.ModelForm):  # type: ignore[type-arg]
             find_obstacle = import_string("sandy.voice.setup.obstacle")
             if obstacle := find_obstacle(Config(**typed)):
                 self.add_error("voice", obstacle)
+        if changed:
+            self._refuse_retired_speech(Config(**typed))
+
+    def _refuse_retired_speech(self, typed: Config) -> None:
+        for setting in ("listening_model", "speaking_model"):
+            retirement = retirement_of(typed, setting)
+            if not retirement or not retirement.has_come:
+                continue
+            if retirement != retirement_of(self.live, setting):
+                self.add_error(setting, retirement.fact)
+            elif setting == "listening_model" and typed.voice and not self.live.voice:
+                self.add_error("voice", retirement.fact)
 
     @property
     def changes(self) -> dict[str, object]:

@@ -10,6 +10,7 @@ from django.urls import URLPattern
 from django.utils.translation import gettext_lazy as _
 
 from sandy.admin.common.screens import FixedRowsAdmin
+from sandy.llm.retiring import retirements_to_warn_of
 from sandy.models import Config
 from sandy.tuning import versions
 
@@ -120,6 +121,7 @@ class ConfigAdmin(FixedRowsAdmin):
         context = {
             "form": form,
             "groups": AdminForm(form, groups, {}),  # type: ignore[arg-type]
+            "retirements": retirements_to_warn_of(form.live),
             "clashes": config_diff.changes(versions.snapshot(form.live), clashes or {}, request.user),
             "faulty": config_diff.labels(name for name in versions.SETTINGS if name in form.errors),
         }

@@ -5,9 +5,10 @@ from typing import Any
 from django import forms
 
 from sandy.admin.common.cells import dollars
-from sandy.llm.availability import known_models
+from sandy.llm.availability import known_models, why_unfit
 from sandy.llm.estimates import estimates
 from sandy.models import Config
+from sandy.providers import retirement
 from sandy.providers.catalog import DEMO
 from sandy.tuning.question_size import question_size
 
@@ -23,11 +24,18 @@ class ModelPicker(forms.Widget):
 
     def get_context(self, name: str, value: object, attrs: dict[str, Any] | None) -> dict[str, Any]:
         rows = [
-            (estimate, dollars(estimate.warm), dollars(estimate.cold))
+            {
+                "estimate": estimate,
+                "warm": dollars(estimate.warm),
+                "cold": dollars(estimate.cold),
+                "is_retired": retirement.has_come(estimate.model.retires_on),
+                # The saved one stays open, or a browser would send no model with the other settings.
+                "is_barred": estimate.model.id != self.config.model and bool(why_unfit(estimate.model)),
+            }
             for estimate in estimates(question_size(self.config))
         ]
-        retired = "" if self.config.model in known_models() else self.config.model
-        return super().get_context(name, value, attrs) | {"rows": rows, "retired": retired, "demo": DEMO}
+        unlisted = "" if self.config.model in known_models() else self.config.model
+        return super().get_context(name, value, attrs) | {"rows": rows, "unlisted": unlisted, "demo": DEMO}
 
     def id_for_label(self, id_: str) -> str:
         return ""

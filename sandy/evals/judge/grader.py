@@ -9,7 +9,7 @@ from sandy.core import tokens
 from sandy.core.money import Usage, bill
 from sandy.evals.subject import LASTING_FAULTS
 from sandy.evals.types import Case, Grader, GraderError, Task, Verdict
-from sandy.llm.availability import has_key, known_models
+from sandy.llm.availability import has_key, known_models, why_unfit
 from sandy.llm.estimates import ANSWER_TOKENS, HEBREW_CHARS_PER_TOKEN, QUESTION_TOKENS, THINKING_SHARE
 from sandy.llm.session import open_session
 from sandy.models import Config, Purpose
@@ -43,9 +43,8 @@ class Judgement:
 
 def judge_models() -> dict[str, ModelSpec]:
     """`demo` follows rules and reads nothing, so it is no judge."""
-    return {
-        name: each for name, each in known_models().items() if each.vendor != DEMO and each.prices and has_key(each)
-    }
+    ready = [each for each in known_models().values() if each.prices and has_key(each) and not why_unfit(each)]
+    return {each.id: each for each in ready if each.vendor != DEMO}
 
 
 class Judge(Grader):

@@ -11,6 +11,7 @@ from django.forms.models import model_to_dict
 from django.utils import translation
 
 from sandy.admin.settings.config_form import ConfigForm
+from sandy.llm.retiring import retirements_to_warn_of
 from sandy.management.base import SandyCommand
 from sandy.models import Config, ConfigVersion
 from sandy.models.fields import PhrasesField
@@ -41,6 +42,8 @@ class Command(SandyCommand):
                     problems = (f"{name}: {' '.join(map(str, errors))}" for name, errors in form.errors.items())
                     raise CommandError("Nothing was saved.\n" + "\n".join(problems))
                 config = versions.change(form.changes, None, via=ConfigVersion.Via.COMMAND)
+            for retirement in retirements_to_warn_of(config):
+                self.note(str(retirement))
         row = model_to_dict(config, exclude=["id"]) | {"version": config.version}
         self.stdout.write(json.dumps(row, ensure_ascii=False, indent=2, default=_number))
 

@@ -22,7 +22,7 @@ from sandy.evals.starter import missing_articles, starter_suite
 from sandy.evals.stored.admin_tasks import stored_suite
 from sandy.evals.task_files import MAX_FILE_BYTES, TaskError, read_suite
 from sandy.evals.types import NO_MODEL, Grader, Run, Subject, Suite
-from sandy.llm.availability import has_key, known_models, usable_model
+from sandy.llm.availability import has_key, known_models, usable_model, why_unfit
 from sandy.management.base import SandyCommand
 from sandy.models import Config
 
@@ -132,6 +132,8 @@ class Command(SandyCommand):
                 continue
             if model not in known:
                 raise CommandError(f"There is no model {model!r}. Choose from: {', '.join([*known, NO_MODEL])}.")
+            if reason := why_unfit(known[model]):
+                raise CommandError(reason)
             if not estimate_only and not has_key(known[model]):
                 raise CommandError(f"{model} has no key. Set SANDY_{known[model].vendor.upper()}_API_KEY.")
         return models

@@ -1,10 +1,10 @@
-"""Set-up mistakes, as Django system checks. None touches the database or the network. An id never changes."""
+"""Checks on Sandy's setting, and on the Django project around her."""
 
 import ast
 import difflib
 import ipaddress
 import os
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import fields
 from importlib.util import find_spec
 from pathlib import Path
@@ -14,63 +14,23 @@ from urllib.parse import urlsplit
 import redis
 from django.apps import apps
 from django.conf import settings
-from django.core.checks import CheckMessage, Error, Warning, register
-from django.core.exceptions import FieldError, ImproperlyConfigured, ValidationError
+from django.core.checks import Error, Warning
+from django.core.exceptions import FieldError, ValidationError
 from django.urls import NoReverseMatch, reverse
 from django.utils.module_loading import import_string
 
-from sandy.conf import VENDOR_URLS, Deployment, deployment
+from sandy.conf import VENDOR_URLS, Deployment
 from sandy.knowledge.sources import sources
 
-Problems = Iterator[CheckMessage]
-Check = Callable[[Deployment], Problems]
+from .registration import SOURCE_EXAMPLE, Problems, sandy_check, setting_errors, wrong_source
 
 LOGIN_THROTTLE = "sandy.limits.login.LoginThrottleMiddleware"
 RELEASED_LOGIN_THROTTLE = "sandy.spend.login.LoginThrottleMiddleware"
 # Django's own caches that count for one process only, or lose counts when processes race.
 UNSHARED_CACHES = ("LocMemCache", "DummyCache", "FileBasedCache", "DatabaseCache")
-SOURCE_EXAMPLE = '[{"model": "blog.Post", "published": {"is_public": True}, "fields": {"body": "text"}}]'
 
 
-@register("sandy")
-def setting_errors(**_: object) -> list[CheckMessage]:
-    """What keeps Sandy from reading her setting at all."""
-    if error := _unreadable_setting():
-        return [error]
-    try:
-        sources()
-    except (ImproperlyConfigured, AttributeError, TypeError) as problem:
-        return [_wrong_source(str(problem))]
-    return []
-
-
-def _unreadable_setting() -> Error | None:
-    hint = 'Make SANDY a dict such as {"SOURCES": [...]}, and SANDY_TRUSTED_PROXIES a whole number.'
-    if not isinstance(getattr(settings, "SANDY", {}), Mapping):
-        return Error("The SANDY setting is not a dict.", hint, id="sandy.E001")
-    try:
-        deployment()
-    except ImproperlyConfigured as problem:
-        return Error(str(problem), hint, id="sandy.E001")
-    return None
-
-
-def _wrong_source(problem: str) -> Error:
-    return Error(problem, f'SANDY["SOURCES"] is a list such as {SOURCE_EXAMPLE}.', id="sandy.E003")
-
-
-def _check(*, deploy: bool = False) -> Callable[[Check], Check]:
-    def add(check: Check) -> Check:
-        def run(**_: object) -> list[CheckMessage]:
-            return [] if _unreadable_setting() else list(check(deployment()))
-
-        register(run, "sandy", deploy=deploy)
-        return check
-
-    return add
-
-
-@_check()
+@sandy_check()
 def _setting_names(deployed: Deployment) -> Problems:
     known = [field.name.upper() for field in fields(deployed) if field.name != "credentials"]
     known += [f"{vendor.upper()}_{name}" for vendor in VENDOR_URLS for name in ("API_KEY", "BASE_URL")]
@@ -81,7 +41,7 @@ def _setting_names(deployed: Deployment) -> Problems:
             yield Warning(f"SANDY[{name!r}] is ignored.", hint, id="sandy.W001")
 
 
-@_check()
+@sandy_check()
 def _content(deployed: Deployment) -> Problems:
     if not deployed.sources:
         hint = f'Name your content in SANDY["SOURCES"], such as {SOURCE_EXAMPLE}.'
@@ -93,10 +53,10 @@ def _content(deployed: Deployment) -> Problems:
             if not isinstance(given["published"], str):  # the host's own function might run a query
                 source.published()
         except (FieldError, ValidationError, TypeError, ValueError) as problem:
-            yield _wrong_source(f"`published` is not a filter for {source.label}: {problem}")
+            yield wrong_source(f"`published` is not a filter for {source.label}: {problem}")
 
 
-@_check()
+@sandy_check()
 def _routes(deployed: Deployment) -> Problems:
     try:
         reverse("sandy:chat")
@@ -105,7 +65,7 @@ def _routes(deployed: Deployment) -> Problems:
         yield Error("Sandy's URLs are not included.", hint, id="sandy.E004")
 
 
-@_check()
+@sandy_check()
 def _server(deployed: Deployment) -> Problems:
     if path := _asgi_file():
         names = _names_in(path)
@@ -120,7 +80,7 @@ def _server(deployed: Deployment) -> Problems:
         yield Warning(message, hint, id="sandy.W012")
 
 
-@_check()
+@sandy_check()
 def _staff_screens(deployed: Deployment) -> Problems:
     try:
         reverse("admin:index")
@@ -129,7 +89,7 @@ def _staff_screens(deployed: Deployment) -> Problems:
         yield Warning("With no Django admin, staff have none of Sandy's screens.", hint, id="sandy.W013")
 
 
-@_check()
+@sandy_check()
 def _urls_and_keys(deployed: Deployment) -> Problems:
     if not _host(deployed.site_url):
         hint = "Set SANDY_SITE_URL to the site's public address, such as https://help.example.com."
@@ -144,7 +104,7 @@ def _urls_and_keys(deployed: Deployment) -> Problems:
             yield Error(f"The key for {vendor} holds a space or a character outside ASCII.", hint, id="sandy.E007")
 
 
-@_check()
+@sandy_check()
 def _redis(deployed: Deployment) -> Problems:
     if not deployed.redis_url:
         workers = os.environ.get("WEB_CONCURRENCY", "").strip()
@@ -153,9 +113,10 @@ def _redis(deployed: Deployment) -> Problems:
             yield Warning(message, "Set REDIS_URL, or set WEB_CONCURRENCY to 1.", id="sandy.W002")
         return
     try:
-        redis.ConnectionPool.from_url(deployed.redis_url)  # connects to nothing
-    except ValueError:
-        yield Error("REDIS_URL is malformed.", "Write it as redis://host:6379/0.", id="sandy.E008")
+        redis.ConnectionPool.from_url(deployed.redis_url).make_connection()  # connects to nothing
+    except (ValueError, TypeError, redis.RedisError):
+        hint = "Write it as redis://host:6379/0, or for TLS as rediss://host:6379/0, with ?ssl_ca_certs=FILE if needed."
+        yield Error("REDIS_URL is malformed.", hint, id="sandy.E008")
     alias = getattr(settings, "RATELIMIT_USE_CACHE", "default")
     backend = settings.CACHES.get(alias, {}).get("BACKEND")
     if not backend or str(backend).endswith(UNSHARED_CACHES):
@@ -163,7 +124,7 @@ def _redis(deployed: Deployment) -> Problems:
         yield Warning(f"The {alias!r} cache cannot count rate limits across processes.", hint, id="sandy.W003")
 
 
-@_check()
+@sandy_check()
 def _data_folder(deployed: Deployment) -> Problems:
     nearest = next(path for path in (deployed.data_dir, *deployed.data_dir.parents) if os.access(path, os.F_OK))
     if not nearest.is_dir() or not os.access(nearest, os.W_OK | os.X_OK):
@@ -171,7 +132,7 @@ def _data_folder(deployed: Deployment) -> Problems:
         yield Error(f"The search index cannot be written in {deployed.data_dir}.", hint, id="sandy.E009")
 
 
-@_check()
+@sandy_check()
 def _django_settings(deployed: Deployment) -> Problems:
     if not settings.USE_TZ:
         yield Error("The ceilings' hours and days need time zones.", "Set USE_TZ = True.", id="sandy.E010")
@@ -184,7 +145,7 @@ def _django_settings(deployed: Deployment) -> Problems:
         yield Warning('Answers written at once will fail with "database is locked".', hint, id="sandy.W005")
 
 
-@_check()
+@sandy_check()
 def _nightly_jobs(deployed: Deployment) -> Problems:
     is_list = isinstance(deployed.nightly_jobs, list | tuple)
     for path in deployed.nightly_jobs if is_list else [deployed.nightly_jobs]:
@@ -193,7 +154,7 @@ def _nightly_jobs(deployed: Deployment) -> Problems:
             yield Error(f"The nightly job {path!r} cannot be run.", hint, id="sandy.E011")
 
 
-@_check(deploy=True)
+@sandy_check(deploy=True)
 def _public_urls(deployed: Deployment) -> Problems:
     if _is_loopback(_host(deployed.site_url)):
         hint = "Set SANDY_SITE_URL to the address that visitors use."
@@ -209,7 +170,7 @@ def _public_urls(deployed: Deployment) -> Problems:
             yield Warning(f"The key for {vendor} and visitors' questions travel unencrypted.", hint, id="sandy.W008")
 
 
-@_check(deploy=True)
+@sandy_check(deploy=True)
 def _protection(deployed: Deployment) -> Problems:
     if not deployed.redis_url and not _uses_sqlite():
         hint = "Set REDIS_URL. If only one web process uses this database, silence this check."

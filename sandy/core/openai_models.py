@@ -22,12 +22,13 @@ def charges_for_cache_writes(model_id: str) -> bool:
     return _is_from(model_id, (5, 6))
 
 
-def takes_tools_only_without_reasoning(model_id: str) -> bool:
-    """On chat completions, which is the API that Sandy speaks."""
-    return _is_from(model_id, (5, 6))
+def needs_reasoning_off(model_id: str) -> bool:
+    """Chat completions, the API that Sandy speaks, give the newer models no tools while they reason."""
+    return _is_from(model_id, (5, 6)) and not cannot_stop_reasoning(model_id)
 
 
 def cannot_stop_reasoning(model_id: str) -> bool:
+    """Such a model gets no tools on chat completions."""
     gpt, version = _GPT.search(model_id), generation(model_id)
     size = (gpt[3] or "").lower() if gpt else ""
     return size == "astra" or (version, size) == ((6, 1), "sol") or version in ((6, 2), (6, 3))
