@@ -2,7 +2,17 @@
 
 from django.urls import path
 
-from sandy.api import chat, health, own_conversation, staff_topics, voice_routes, widget
+from sandy.api import (
+    chat,
+    health,
+    own_conversation,
+    person,
+    staff_inbox,
+    staff_topics,
+    thread_events,
+    voice_routes,
+    widget,
+)
 
 app_name = "sandy"
 
@@ -18,6 +28,20 @@ urlpatterns = [
     path(
         "api/conversations/<str:token>/reply-address", own_conversation.ReplyAddressView.as_view(), name="reply-address"
     ),
+    path("api/team", person.TeamView.as_view(), name="team"),
+    path("api/person", person.FirstPersonView.as_view(), name="first-person"),
+    path("api/conversations/<str:token>/person", person.PersonView.as_view(), name="person"),
+    path("api/conversations/<str:token>/events", thread_events.events, name="events"),
+    path("api/conversations/<str:token>/seen", person.SeenView.as_view(), name="seen"),
+    path("conversation", person.way_back_page, name="way-back-page"),
+    path("api/way-back", person.WayBackView.as_view(), name="way-back"),
+    path("api/inbox", staff_inbox.InboxList.as_view(), name="inbox"),
+    path("api/inbox/<int:pk>", staff_inbox.InboxDetail.as_view(), name="inbox-thread"),
+    path("api/inbox/<int:pk>/messages", staff_inbox.InboxReply.as_view(), name="inbox-reply"),
+    path("api/inbox/<int:pk>/notes", staff_inbox.InboxNote.as_view(), name="inbox-note"),
+    path("api/inbox/<int:pk>/claim", staff_inbox.InboxClaim.as_view(), name="inbox-claim"),
+    path("api/inbox/<int:pk>/release", staff_inbox.InboxRelease.as_view(), name="inbox-release"),
+    path("api/inbox/<int:pk>/close", staff_inbox.InboxClose.as_view(), name="inbox-close"),
     path("voice.js", widget.script, {"name": "voice.js"}, name="voice-script"),
     path("api/voice/transcript", voice_routes.transcript, name="transcript"),
     path("api/conversations/<str:token>/speech", voice_routes.speech, name="speech"),

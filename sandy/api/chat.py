@@ -1,37 +1,28 @@
 """The chat route. It is a plain async view, since DRF's views are sync and would buffer the stream."""
 
 import asyncio
-import json
 from collections.abc import AsyncIterator
 
 from django.core.handlers.asgi import ASGIRequest
-from django.db import DatabaseError, InterfaceError, transaction
+from django.db import transaction
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
 from django.views.decorators.csrf import csrf_exempt
 
 from sandy.chat import runs
 from sandy.chat.values import Answer, AnswerEvent, Delta, Question
-from sandy.core.failures import log_failure
+from sandy.inbox import records
 from sandy.models import Config, Exchange
-from sandy.providers.base import Json
 from sandy.providers.clients import close_clients
 from sandy.threads import in_thread
 
 from . import payloads
-from .admission import Admitted, admit
+from .admission import Admitted, Forwarded, admit
 from .gate import Gate
-from .refusals import Refusal
+from .streaming import HEARTBEAT, STREAM_HEADERS, frame, let_in
 
 HEARTBEAT_SECONDS = 5.0
-HEARTBEAT = ": waiting\n\n"
 REPLAY_POLL_SECONDS = 0.5
 REPLAY_POLLS = 600
-STREAM_HEADERS = {
-    "Content-Type": "text/event-stream; charset=utf-8",
-    "Cache-Control": "no-store, no-transform",
-    "X-Accel-Buffering": "no",  # nginx
-    "Content-Encoding": "identity",  # gzip middleware leaves alone a response that names its encoding
-}
 
 
 @transaction.non_atomic_requests
@@ -55,27 +46,19 @@ chat.login_required = False  # type: ignore[attr-defined]
 
 
 async def _begin(gate: Gate) -> HttpResponseBase | AsyncIterator[str]:
-    admitted = await in_thread(_enter, gate)
+    admitted = await let_in(gate, "POST", lambda: admit(gate))
     if isinstance(admitted, HttpResponseBase):
         return admitted
+    if isinstance(admitted, Forwarded):
+        return _receipt(admitted)
     if admitted.question is None:
         return _replay(admitted, gate.config)
     return _relay(admitted, admitted.question, runs.start(admitted.question, admitted.exchange_id))
 
 
-def _enter(gate: Gate) -> Admitted | HttpResponseBase:
-    try:
-        gate.enter()
-        if gate.request.method == "OPTIONS":
-            return gate.leave(HttpResponse(status=204))
-        if gate.request.method != "POST":
-            raise Refusal("method")
-        return admit(gate)
-    except Refusal as refusal:
-        return gate.refuse(refusal)
-    except (DatabaseError, InterfaceError) as error:
-        log_failure(error)
-        return gate.refuse(Refusal("unavailable"))
+async def _receipt(forwarded: Forwarded) -> AsyncIterator[str]:
+    yield frame("start", {"conversation": forwarded.token, "message_id": records.message_id(forwarded.message_id)})
+    yield frame("done", payloads.FORWARDED)
 
 
 async def _relay(admitted: Admitted, question: Question, events: asyncio.Queue[AnswerEvent]) -> AsyncIterator[str]:
@@ -95,7 +78,7 @@ async def _relay(admitted: Admitted, question: Question, events: asyncio.Queue[A
 
 def _live_frame(event: AnswerEvent, question: Question) -> str:
     if isinstance(event, Answer):
-        return frame("done", payloads.done(event.as_exchange(question.text), question.config))
+        return frame("done", payloads.live_done(event, question))
     return frame("delta" if isinstance(event, Delta) else "status", {"text": event.text})
 
 
@@ -118,7 +101,3 @@ async def _replay(admitted: Admitted, config: Config) -> AsyncIterator[str]:
 
 def _start(admitted: Admitted) -> str:
     return frame("start", {"conversation": admitted.token, "message_id": payloads.answer_id(admitted.exchange_id)})
-
-
-def frame(event: str, data: Json) -> str:
-    return f"event: {event}\ndata: {json.dumps(data, ensure_ascii=False)}\n\n"

@@ -11,6 +11,7 @@ from sandy_text.storable import storable
 from . import payloads
 from .public import PublicView
 from .refusals import Refusal
+from .transcript import transcript
 
 MAX_COMMENT_CHARS = 1000
 MAIL_RATES = ("visitor:5/h", "conversation:3/d", "site:200/h")
@@ -18,8 +19,7 @@ MAIL_RATES = ("visitor:5/h", "conversation:3/d", "site:200/h")
 
 class ConversationView(PublicView):
     def get(self, request: Request, token: str) -> Response:
-        exchanges = self.gate.conversation(token).exchanges.filter(erased_at=None).defer("trace").order_by("pk")
-        return Response({"messages": payloads.transcript(exchanges, self.gate.config)})
+        return Response(transcript(self.gate.conversation(token), self.gate.config))
 
     def delete(self, request: Request, token: str) -> Response:
         erasure.erase_conversation(self.gate.conversation(token))

@@ -1,12 +1,26 @@
 """An answer as a visitor's browser sees it."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Sequence
 from copy import copy
 
 from sandy import knowledge
-from sandy.chat.handoff import needs_a_person, support_link
+from sandy.chat.handoff import needs_a_person, real_question, support_link, wants_a_person
+from sandy.chat.values import Answer, Question
 from sandy.models import Config, Exchange, Outcome
 from sandy.providers.base import Json
+
+# Nobody answers a message that went to a person.
+FORWARDED: Json = {
+    "outcome": "forwarded",
+    "text": "",
+    "sources": [],
+    "offer_person": False,
+    "wants_person": False,
+    "handoff_url": None,
+    "handoff_question": "",
+    "partial": False,
+}
 
 
 def answer_id(exchange_id: int) -> str:
@@ -14,21 +28,27 @@ def answer_id(exchange_id: int) -> str:
 
 
 def exchange_id_of(message_id: object) -> int | None:
-    if isinstance(message_id, str) and message_id[:1] == "a" and message_id[1:].isdecimal() and len(message_id) < 19:
+    return number_in(message_id, "a")
+
+
+def number_in(message_id: object, letter: str) -> int | None:
+    if isinstance(message_id, str) and re.fullmatch(rf"{letter}[0-9]{{1,17}}", message_id):
         return int(message_id[1:])
     return None
 
 
-def done(exchange: Exchange, config: Config) -> Json:
-    """For an answer that was finished a moment ago. It asks the database nothing."""
+def done(exchange: Exchange, config: Config, earlier_questions: Sequence[str] = ()) -> Json:
     offer_person = needs_a_person(exchange, config)
-    handoff_url = support_link(config, exchange.question) if offer_person else ""
+    question = real_question([*earlier_questions, exchange.question]) if offer_person else ""
+    handoff_url = support_link(config, question) if offer_person else ""
     payload: Json = {
         "outcome": exchange.outcome or None,
         "text": exchange.answer,
         "sources": _links(exchange.sources),
         "offer_person": offer_person,
+        "wants_person": wants_a_person(exchange),
         "handoff_url": handoff_url or None,
+        "handoff_question": question,
         "partial": exchange.partial,
     }
     if exchange.outcome == Outcome.CLARIFY:
@@ -38,15 +58,17 @@ def done(exchange: Exchange, config: Config) -> Json:
     return payload
 
 
+def live_done(answer: Answer, question: Question) -> Json:
+    """For an answer that was finished a moment ago. It asks the database nothing."""
+    return done(answer.as_exchange(question.text), question.config, [past.question for past in question.history])
+
+
 def stored_done(exchange: Exchange, config: Config) -> Json:
-    return done(_still_published([exchange])[0], config)
+    earlier = Exchange.objects.filter(conversation=exchange.conversation_id, pk__lt=exchange.pk).order_by("pk")
+    return done(still_published([exchange])[0], config, list(earlier.values_list("question", flat=True)))
 
 
-def transcript(exchanges: Iterable[Exchange], config: Config) -> list[Json]:
-    return [message for exchange in _still_published(list(exchanges)) for message in _messages(exchange, config)]
-
-
-def _still_published(exchanges: list[Exchange]) -> list[Exchange]:
+def still_published(exchanges: list[Exchange]) -> list[Exchange]:
     """Copies that suggest no article which has since been unpublished."""
     published = knowledge.published_keys(article["key"] for exchange in exchanges for article in exchange.related)
     copies = list(map(copy, exchanges))
@@ -57,17 +79,3 @@ def _still_published(exchanges: list[Exchange]) -> list[Exchange]:
 
 def _links(articles: list[Json]) -> list[Json]:
     return [{"title": article["title"], "url": article["url"]} for article in articles]
-
-
-def _messages(exchange: Exchange, config: Config) -> list[Json]:
-    answer = {
-        "id": answer_id(exchange.pk),
-        "role": "assistant",
-        "in_progress": not exchange.outcome,
-        "helpful": exchange.helpful,
-        "request_id": exchange.request_id,
-    }
-    return [
-        {"id": f"q{exchange.pk}", "role": "user", "text": exchange.question},
-        answer | done(exchange, config),
-    ]

@@ -13,6 +13,8 @@ from rest_framework.request import Request
 from rest_framework.views import APIView
 
 from sandy.core.failures import log_failure
+from sandy.inbox.visitor_actions import ThreadFull
+from sandy.models import Conversation
 
 from .gate import BROWSING_RATES, Gate
 from .refusals import Refusal
@@ -53,6 +55,10 @@ class PublicView(APIView):
     def handle_exception(self, exc: Exception) -> Any:
         if isinstance(exc, MethodNotAllowed):
             exc = Refusal("method")
+        elif isinstance(exc, Conversation.DoesNotExist):  # it was erased a moment ago
+            exc = Refusal("no_conversation")
+        elif isinstance(exc, ThreadFull):
+            exc = Refusal("conversation_full")
         elif isinstance(exc, DatabaseError | InterfaceError):
             log_failure(exc)
             exc = Refusal("unavailable")

@@ -14,10 +14,11 @@ from django.views.decorators.http import require_safe
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from sandy.chat.handoff import support_link
+from sandy.chat.handoff import support_link, takes_reply_addresses
 from sandy.conf import deployment
+from sandy.mail import has_mail_server
 
-from .admission import MAX_MESSAGE_CHARS
+from .fields import MAX_MESSAGE_CHARS
 from .public import PublicView
 from .voice_routes import voice_is_on
 from .widget_strings import widget_strings
@@ -71,7 +72,10 @@ class ConfigView(PublicView):
                     "offset": config.launcher_offset,
                     "privacy_url": deployment().absolute(config.privacy_url),
                     "support_url": support_link(config),
-                    "reply_by_email": bool(config.support_email),
+                    "privacy_notice": config.privacy_notice,
+                    "reply_by_email": takes_reply_addresses(config),
+                    "inbox": config.inbox,
+                    "mails_replies": has_mail_server(),
                     "max_chars": MAX_MESSAGE_CHARS,
                     "voice": voice_is_on(config),
                     "voice_seconds": config.voice_seconds,

@@ -1,21 +1,55 @@
 """Passing a visitor on to a person."""
 
+from collections.abc import Sequence
 from urllib.parse import parse_qsl, quote, urlencode, urlsplit
 
 from sandy.conf import deployment
+from sandy.core.guards import intent
 from sandy.core.guards.links import urls_in
+from sandy.core.guards.masking import holds_contact, without_masks
 from sandy.core.guards.referrals import refers_to_team
 from sandy.core.reasons import Reason
-from sandy.models import Config, Exchange, Outcome
+from sandy.mail import has_mail_server
+from sandy.models import Config, Exchange, Outcome, defaults
 from sandy_text.urls import canonical, safe_href
 
 WHATSAPP_HOSTS = ("wa.me", "api.whatsapp.com", "web.whatsapp.com")
 WHATSAPP_CHARS = 500
 
 
+def can_reach_team(config: Config) -> bool:
+    return bool(config.inbox or config.support_url or takes_reply_addresses(config))
+
+
+def takes_reply_addresses(config: Config) -> bool:
+    return bool(config.support_email) and has_mail_server()
+
+
+def truthful(reply: str, config: Config) -> str:
+    """A default reply sends nobody to a team that cannot be reached. An editor's own words stand."""
+    return reply if can_reach_team(config) else defaults.WITH_NO_TEAM.get(reply, reply)
+
+
+def wants_a_person(exchange: Exchange) -> bool:
+    """The visitor asked for one, or left a way to be reached with a question that got no real answer."""
+    if exchange.reason in (Reason.SENSITIVE, Reason.HUMAN):
+        return True
+    if not exchange.outcome or not holds_contact(exchange.question):
+        return False
+    return exchange.outcome != Outcome.ANSWERED or intent.mentions_a_person(exchange.question)
+
+
+def real_question(questions: Sequence[str]) -> str:
+    """Of masked questions, oldest first, the last that says more than "get me a person"."""
+    for question in map(without_masks, reversed(questions)):
+        if any(map(str.isalnum, question)) and not intent.small_talk(question):
+            return question
+    return ""
+
+
 def needs_a_person(exchange: Exchange, config: Config) -> bool:
     """Decided from what is stored, so a reloaded or reused answer gets the same button as a fresh one."""
-    if exchange.outcome in (Outcome.UNANSWERED, Outcome.QUOTED) or exchange.reason in (Reason.SENSITIVE, Reason.HUMAN):
+    if exchange.outcome in (Outcome.UNANSWERED, Outcome.QUOTED) or wants_a_person(exchange):
         return True
     return bool(exchange.outcome) and (refers_to_team(exchange.answer) or _gives_contact(exchange.answer, config))
 

@@ -13,6 +13,7 @@ from sandy_text import hebrew
 from sandy_text.filler import STOP_WORDS
 
 from .citing import SENTENCE_END
+from .handoff import truthful
 from .review import review
 from .values import Question
 
@@ -61,7 +62,7 @@ def missing_line(topic: str, question: Question, readings: Sequence[knowledge.Re
     if not _may_be_shown(topic, question, readings):
         with translation.override(question.config.language):
             topic = _("the rest of the question")
-    return question.config.reply_partial.replace(TOPIC_MARK, topic)
+    return truthful(question.config.reply_partial, question.config).replace(TOPIC_MARK, topic)
 
 
 def _may_be_shown(topic: str, question: Question, readings: Sequence[knowledge.Reading]) -> bool:

@@ -7,12 +7,14 @@ from dataclasses import replace
 from sandy import knowledge
 from sandy.core.guards import intent
 from sandy.core.guards.links import guard_links, urls_in
+from sandy.core.guards.masking import without_masks
 from sandy.core.reasons import Reason
 from sandy.knowledge import quoting
 from sandy.models import Config, Outcome
 from sandy.models.conversations import is_failure
 from sandy_text.urls import canonical
 
+from .handoff import truthful
 from .values import Answer, Citation, Question
 
 MAX_RELATED = 3
@@ -21,12 +23,12 @@ MARKDOWN_SIGNS = re.compile(r"[\\`*_\[\]<>|~]")
 
 def fixed_reply(config: Config, reason: Reason) -> Answer:
     outcome = Outcome.CLARIFY if reason is Reason.UNCLEAR else Outcome.SMALL_TALK
-    return Answer(outcome=outcome, reason=reason.value, text=getattr(config, f"reply_{reason}"))
+    return Answer(outcome=outcome, reason=reason.value, text=truthful(getattr(config, f"reply_{reason}"), config))
 
 
 def hand_off(config: Config, reason: str = "", related: Sequence[Citation] = ()) -> Answer:
     text = config.reply_failed if is_failure(Outcome.UNANSWERED, reason) else config.reply_unanswered
-    return Answer(outcome=Outcome.UNANSWERED, reason=str(reason), text=text, related=list(related))
+    return Answer(outcome=Outcome.UNANSWERED, reason=str(reason), text=truthful(text, config), related=list(related))
 
 
 def related_to(question: Question, already_read: Container[str]) -> list[Citation]:
@@ -44,7 +46,7 @@ def _links(articles: Iterable[knowledge.Article]) -> list[Citation]:
 
 
 def _by_rules(question: Question, why: str, read_keys: Sequence[str]) -> Answer:
-    if reason := intent.small_talk(question.text):
+    if reason := intent.small_talk(without_masks(question.text)):
         return fixed_reply(question.config, reason)
     # The last read leads: a model reads on when the one before did not serve.
     quotes = quoting.quotes_from(question.query, list(dict.fromkeys(reversed(read_keys)))) if read_keys else []

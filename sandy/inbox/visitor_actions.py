@@ -22,6 +22,11 @@ class ThreadFull(Exception):
     pass
 
 
+def details_of(conversation: Conversation) -> dict[str, str]:
+    stored = InboxThread.objects.filter(pk=conversation.pk or 0).values_list(*contact.CONTACT_FIELDS).first()
+    return dict(zip(contact.CONTACT_FIELDS, stored or ("", "", ""), strict=True))
+
+
 def request_person(
     conversation: Conversation, typed: Mapping[str, str], text: str = "", request_id: UUID | None = None
 ) -> None:
@@ -34,7 +39,7 @@ def request_person(
         thread.conversation = conversation
         if request_id and thread.messages.filter(request_id=request_id).exists():
             return
-        stored = {field: getattr(thread, field) for field in contact.CONTACT_FIELDS}
+        stored = details_of(conversation)
         details = contact.corrected(stored, typed)
         for field, value in details.items():
             setattr(thread, field, value)

@@ -24,6 +24,15 @@ REPLY_FAILED = "משהו השתבש אצלנו, ולא הצלחתי לענות. 
 REPLY_QUOTED = "זה מה שמצאתי באתר, בציטוט מדויק:"
 REPLY_PRICING = "המחירים העדכניים מופיעים בעמוד המחירים."
 
+# What stands in for a default reply on a site that offers no way to reach its team.
+WITH_NO_TEAM = {
+    REPLY_SENSITIVE: "בנושא כזה לא אוכל לעזור כאן, כי צריך לבדוק את המקרה לגופו.",
+    REPLY_HUMAN: "אי אפשר לעבור לנציג מהצ׳אט הזה. אפשר לכתוב לי את השאלה, ואחפש את התשובה באתר.",
+    REPLY_UNANSWERED: "לא מצאתי לזה תשובה ברורה. השאלה נרשמה לצוות התוכן, ואפשר גם לנסות לנסח אותה אחרת.",
+    REPLY_PARTIAL: "על זה אין לי מידע: {topic}.",
+    REPLY_FAILED: "משהו השתבש אצלנו, ולא הצלחתי לענות. אפשר לנסות שוב בעוד רגע.",
+}
+
 
 def rate_limits() -> list[str]:
     return ["visitor:8/m", "visitor:80/d", "conversation:30/h", "site:240/m"]

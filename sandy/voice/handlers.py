@@ -11,9 +11,9 @@ from django.db import IntegrityError
 from django.http import HttpResponse, HttpResponseBase, JsonResponse, StreamingHttpResponse
 
 from sandy.api import payloads
-from sandy.api.chat import HEARTBEAT, STREAM_HEADERS, frame
 from sandy.api.gate import BROWSING_RATES, CLIP_IN_SCOPE, MAX_CLIP_BYTES, Gate
 from sandy.api.refusals import Refusal
+from sandy.api.streaming import HEARTBEAT, STREAM_HEADERS, frame
 from sandy.api.voice_routes import VoiceRefusal
 from sandy.models import Purpose
 from sandy.providers.base import ProviderError

@@ -4,6 +4,7 @@ import asyncio
 from dataclasses import dataclass
 
 from sandy.api import payloads
+from sandy.api.transcript import transcript
 from sandy.chat import exchanges, runs
 from sandy.chat.values import Answer, Delta, Status
 from sandy.conf import deployment
@@ -45,12 +46,11 @@ class Chat:
             exchange_id=question.exchange_id,
             streamed="".join(event.text for event in events if isinstance(event, Delta)),
             statuses=[event.text for event in events if isinstance(event, Status)],
-            done=payloads.done(answer.as_exchange(question.text), config),
+            done=payloads.live_done(answer, question),
         )
 
     def transcript(self, token):
-        stored = Exchange.objects.filter(conversation__token=token).order_by("pk")
-        return payloads.transcript(stored, Config.load())
+        return transcript(Conversation.objects.get(token=token), Config.load())["messages"]
 
     def vote(self, answered, helpful, comment=""):
         feedback.vote(Exchange.objects.get(pk=answered.exchange_id), helpful=helpful, comment=comment)

@@ -21,8 +21,8 @@ from django.views.decorators.http import require_POST
 from sandy.admin.common.screens import Context, PageAdmin
 from sandy.analyst import following, past_turns
 from sandy.analyst.questions import AnalystQuestion, Reply, ToolStep
-from sandy.api.admission import MAX_MESSAGE_CHARS
-from sandy.api.chat import STREAM_HEADERS
+from sandy.api.fields import MAX_MESSAGE_CHARS
+from sandy.api.streaming import STREAM_HEADERS
 from sandy.chat.runs import drain
 from sandy.llm.availability import usable_model
 from sandy.models import AnalystTurn, Config

@@ -98,6 +98,11 @@ def small_talk(question: str) -> Reason | None:
     return None if other_words else next((reason for reason in _PHRASES if reason in said), None)
 
 
+def mentions_a_person(question: str) -> bool:
+    """Whatever else the message says. Too loose to act on alone: a question may be about the staff."""
+    return bool(_PATTERNS[Reason.HUMAN].search(hebrew.normalize(question)))
+
+
 def without_pleasantries(words: Iterable[str]) -> list[str]:
     """Normalised words, less the greetings and thanks among them."""
     text = " ".join(words)
