@@ -28,7 +28,7 @@ class InboxFilterSerializer(serializers.Serializer[None]):
     changed_since = serializers.DateTimeField(input_formats=["iso-8601"], required=False)
 
 
-class InboxActionSerializer(serializers.Serializer[None]):
+class InboxActionSerializer(serializers.Serializer[InboxThread]):
     name = serializers.CharField(max_length=MAX_NAME_CHARS, default="", allow_blank=True)
     after = serializers.RegexField(r"^m[0-9]{1,17}\Z", default=None)
     take_over = serializers.BooleanField(default=False)

@@ -26,7 +26,8 @@ MAX_STAFF_CHARS = 4000
 # A thread that nobody closed would keep Sandy silent for that visitor for good.
 IDLE_THREAD = timedelta(days=3)
 
-Kind, State = InboxMessage.Kind, Conversation.State
+Kind = InboxMessage.Kind
+State = Conversation.State
 
 
 class Clash(StrEnum):

@@ -7,7 +7,7 @@ from drf_spectacular.generators import SchemaGenerator
 from rest_framework.authtoken.models import Token
 from rest_framework.test import APIClient
 
-from sandy.api import staff_topics
+from sandy.api import staff
 from sandy.models import Topic
 
 from .examples import FAX, WHATSAPP, topic_of
@@ -73,7 +73,7 @@ def test_a_token_and_the_permission_are_both_needed(ask, tool, team):
 
 
 def test_wrong_tokens_are_rate_limited(client, db, monkeypatch):
-    monkeypatch.setattr(staff_topics, "RATES", ("visitor:2/d",))
+    monkeypatch.setattr(staff, "RATES", ("visitor:2/d",))
     responses = [client.get(TOPICS, HTTP_AUTHORIZATION="Token wrong") for _ in range(3)]
     assert [response.status_code for response in responses] == [401, 401, 429]
     assert int(responses[-1]["Retry-After"]) > 0

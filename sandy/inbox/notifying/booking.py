@@ -15,7 +15,8 @@ from .sending import deliver_inbox_notices
 # A visitor who is still in the chat sees the reply by then, and gets no mail.
 TIME_TO_SEE_A_REPLY = timedelta(seconds=30)
 
-Channel, Event = InboxDelivery.Channel, InboxDelivery.Event
+Channel = InboxDelivery.Channel
+Event = InboxDelivery.Event
 
 
 def staff_channels(config: Config) -> list[InboxDelivery.Channel]:
