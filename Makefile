@@ -5,7 +5,7 @@ EXPORT := $(BIN)/uv export --frozen --no-dev --no-hashes --no-emit-project
 # The tests start many processes, and with this set each would compile Django again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: setup setup-voice run test test-slow test-voice baselines test-wheel lint bench translations requirements check-requirements
+.PHONY: setup setup-voice run test test-slow test-voice baselines test-wheel lint bench drills translations requirements check-requirements
 
 setup: .venv/.installed
 
@@ -50,6 +50,10 @@ lint: setup
 
 bench: setup
 	$(BIN)/python -m benchmarks $(ARGS)
+
+# Starts PostgreSQL, Redis and Celery of its own. ARGS=--quick is what CI runs.
+drills: setup
+	$(BIN)/python -m benchmarks.drills $(ARGS)
 
 # Needs GNU gettext. Run it after changing a string, and again after translating it in the .po file.
 translations: setup

@@ -32,8 +32,8 @@ QUERIES = {
 
 
 def run() -> Iterator[Figure]:
-    for database, server in {"SQLite": nullcontext(""), "PostgreSQL": services.postgres()}.items():
-        with server as url, TemporaryDirectory(prefix="sandy-bench-") as folder:
+    for database, server in {"SQLite": nullcontext((None, "")), "PostgreSQL": services.postgres()}.items():
+        with server as (_, url), TemporaryDirectory(prefix="sandy-bench-") as folder:
             variables = {"DJANGO_SETTINGS_MODULE": "config.settings", "SANDY_DATA_DIR": folder, "DATABASE_URL": url}
             output = finish([sys.executable, "-m", __name__], env=ENVIRONMENT | variables, cwd=ROOT)
         small, large = json.loads(output.splitlines()[-1])

@@ -3,9 +3,10 @@
 import asyncio
 import json
 import sys
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -17,6 +18,8 @@ from .script import Page, questions
 
 PIECE_CHARS = 6  # about four tokens of Hebrew
 TRICKLE_SECONDS = 1.0
+PROMPT_USAGE = {"input_tokens": 600, "cache_read_input_tokens": 3000}
+TOKENS_IN_A_PIECE = 4
 
 
 @contextmanager
@@ -33,17 +36,25 @@ class _Model:
     pause: float
     gather: int
     answering: int = 0
+    billed: Counter[str] = field(default_factory=Counter)
+
+    async def bill(self, _: web.Request) -> web.Response:
+        """The calls that it has taken, and their tokens."""
+        return web.json_response(self.billed)
 
     async def reply(self, request: web.Request) -> web.StreamResponse:
         messages = (await request.json())["messages"]
         page, answers = questions()[messages[0]["content"][-1]["text"]], len(messages) > 1
+        frames = _answer(page) if answers else _tool_call(page)
+        pieces = len(frames) - 2  # the first frame opens the reply, and the last ends it
+        self.billed.update(PROMPT_USAGE, calls=1, output_tokens=TOKENS_IN_A_PIECE * pieces)
         response = web.StreamResponse(headers={"Content-Type": "text/event-stream"})
         await response.prepare(request)
         self.answering += answers
         if self.answering >= self.gather:
             self.gather = 0
         try:
-            for frame in _answer(page) if answers else _tool_call(page):
+            for frame in frames:
                 await response.write(frame)
                 await asyncio.sleep(TRICKLE_SECONDS if answers and self.gather else self.pause)
         finally:
@@ -69,7 +80,7 @@ def _pieces(text: str) -> list[str]:
 
 
 def _frames(block: dict[str, object], deltas: list[dict[str, str]], stop: str) -> list[bytes]:
-    usage = {"input_tokens": 600, "cache_read_input_tokens": 3000, "output_tokens": 1}
+    usage = PROMPT_USAGE | {"output_tokens": 1}
     message = {"id": "msg_01", "type": "message", "role": "assistant", "model": "loopback", "content": []}
     return [
         _event("message_start", message=message | {"usage": usage})
@@ -77,7 +88,7 @@ def _frames(block: dict[str, object], deltas: list[dict[str, str]], stop: str) -
         + _event("ping"),
         *(_event("content_block_delta", index=0, delta=delta) for delta in deltas),
         _event("content_block_stop", index=0)
-        + _event("message_delta", delta={"stop_reason": stop}, usage={"output_tokens": 4 * len(deltas)})
+        + _event("message_delta", delta={"stop_reason": stop}, usage={"output_tokens": TOKENS_IN_A_PIECE * len(deltas)})
         + _event("message_stop"),
     ]
 
@@ -88,5 +99,7 @@ def _event(kind: str, **data: object) -> bytes:
 
 if __name__ == "__main__":
     application = web.Application()
-    application.router.add_post("/v1/messages", _Model(pause=float(sys.argv[2]), gather=int(sys.argv[3])).reply)
+    model = _Model(pause=float(sys.argv[2]), gather=int(sys.argv[3]))
+    application.router.add_post("/v1/messages", model.reply)
+    application.router.add_get("/bill", model.bill)
     web.run_app(application, host=HOST, port=int(sys.argv[1]), backlog=2048, access_log=None, shutdown_timeout=1)

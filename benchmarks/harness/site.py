@@ -12,7 +12,7 @@ import psutil
 import psycopg
 
 from . import services
-from .processes import ENVIRONMENT, HOST, ROOT, finish, free_port, holds_within, serving
+from .processes import ENVIRONMENT, HOST, ROOT, Server, finish, free_port, holds_within, listens
 
 # Every limit and ceiling is counted as usual, and none is reached.
 CONFIG = (
@@ -33,6 +33,17 @@ class Site:
 
     def manage(self, *arguments: object) -> str:
         return finish([sys.executable, ROOT / "manage.py", *arguments], env=self.environment, cwd=self.folder)
+
+    def fill(self, *config: str) -> None:
+        self.manage("migrate")
+        self.manage("content_sample")
+        self.manage("sandy_config", *CONFIG, *config)
+
+    def web_server(self, port: int) -> Server:
+        command = [sys.executable, "-m", "uvicorn", "config.asgi:application", "--host", HOST, "--port", port]
+        return Server(
+            [*command, *UVICORN_OPTIONS], self.folder / "web.log", lambda: listens(port), env=self.environment
+        )
 
     def cpu_seconds(self) -> float:
         times = self.process.cpu_times()
@@ -77,13 +88,9 @@ def scratch_site(
         if speech_url:
             variables |= {"SANDY_LISTENING_BASE_URL": speech_url, "SANDY_SPEAKING_BASE_URL": speech_url}
         if not embedded:
-            variables["REDIS_URL"] = stack.enter_context(services.redis())
-            variables["DATABASE_URL"] = stack.enter_context(services.postgres())
+            variables["REDIS_URL"] = stack.enter_context(services.redis())[1]
+            variables["DATABASE_URL"] = stack.enter_context(services.postgres())[1]
         site = Site(url=url, folder=folder, environment=ENVIRONMENT | variables)
-        site.manage("migrate")
-        site.manage("content_sample")
-        site.manage("sandy_config", *CONFIG)
-        command = [sys.executable, "-m", "uvicorn", "config.asgi:application", "--host", HOST, "--port", port]
-        server = serving([*command, *UVICORN_OPTIONS], port, folder / "web.log", env=site.environment)
-        site.process = psutil.Process(stack.enter_context(server))
+        site.fill()
+        site.process = psutil.Process(stack.enter_context(site.web_server(port)).process.pid)
         yield site

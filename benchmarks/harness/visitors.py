@@ -18,6 +18,9 @@ CHAT = "/sandy/api/chat"
 class Visit:
     question: str
     hangs_up_at: str = ""  # the name of an event
+    status: int = 0  # zero unless the server replied
+    message_id: str = ""  # blank unless the question was taken
+    text: str = ""
     first_text_at: float = 0
     ended_at: float = 0
     outcome: str = ""  # blank unless the stream came to its `done`
@@ -58,7 +61,7 @@ async def _ask(session: aiohttp.ClientSession, url: str, visit: Visit) -> None:
     home = urljoin(url, "/")
     body = {"message": visit.question, "page_url": home, "request_id": str(uuid.uuid4())}
     async with session.post(url, json=body, headers={"Origin": home.rstrip("/")}) as response:
-        event = ""
+        event, visit.status = "", response.status
         async for line in response.content:
             if line.startswith(b"event: "):
                 event = line[7:].strip().decode()
@@ -68,4 +71,7 @@ async def _ask(session: aiohttp.ClientSession, url: str, visit: Visit) -> None:
                 if event == "delta":
                     visit.first_text_at = visit.first_text_at or time.monotonic()
             elif event == "done" and line.startswith(b"data: "):
-                visit.outcome = json.loads(line[6:])["outcome"]
+                done = json.loads(line[6:])
+                visit.outcome, visit.text = done["outcome"], done["text"]
+            elif event == "start" and line.startswith(b"data: "):
+                visit.message_id = json.loads(line[6:])["message_id"]
