@@ -19,8 +19,9 @@ COOKIE = "admin_language"
 A_YEAR = 365 * 24 * 3600
 HEADERS = {"he": "ניהול האתר", "en": "Back office"}
 APPS = ["sandy", "sitecontent"]
-# Watching, closing gaps, tuning, and then the machinery. A screen that is not named here comes last.
+# Replying, watching, closing gaps, tuning, and then the machinery. A screen that is not named here comes last.
 SCREENS = [
+    "InboxThread",
     *("Dashboard", "Conversation", "Exchange", "Alert"),
     *("Topic", "TopicRanking", "ArticleRanking", "AnalystTurn"),
     *("Config", "Playground", "Entry", "ConfigVersion"),

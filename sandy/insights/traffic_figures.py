@@ -13,6 +13,7 @@ from django.db.models.functions import TruncHour
 from django.utils import timezone
 
 from sandy.core.clock_windows import day_bounds, day_start
+from sandy.core.reasons import Reason
 from sandy.models import TRAFFIC, Entry, Exchange, LedgerEntry, Outcome, Purpose, Read
 from sandy.models.conversations import FAILED, is_failure
 
@@ -20,6 +21,9 @@ BILL_PARTS = ("input", "cache_write", "cache_read", "output")
 FINISHED = ~Q(outcome="")
 FAILURES = "failed"  # counted beside the outcomes, and not as unanswered: they are no gap in the content
 LEFT_UNANSWERED = Q(outcome=Outcome.UNANSWERED) & ~FAILED
+ASKED_FOR_A_PERSON = "person"  # counted beside the outcomes too: its reply is a fixed one, but it is no small talk
+WANTED_A_PERSON = Q(outcome=Outcome.SMALL_TALK, reason=Reason.HUMAN)
+OTHER_FIXED_REPLIES = Q(outcome=Outcome.SMALL_TALK) & ~Q(reason=Reason.HUMAN)
 WRITTEN = Q(outcome=Outcome.ANSWERED, cost__isnull=False) & ~Q(model="")  # by a model, and not reused
 
 
@@ -81,6 +85,12 @@ def figures(period: Period) -> PeriodTotals:
     return result
 
 
+def counted_as(outcome: str, reason: str) -> str:
+    if (outcome, reason) == (Outcome.SMALL_TALK, Reason.HUMAN):
+        return ASKED_FOR_A_PERSON
+    return FAILURES if is_failure(outcome, reason) else outcome
+
+
 def percentile(values: Sequence[int], rank: int) -> int | None:
     """By nearest rank, so the figure is one that was measured."""
     return sorted(values)[math.ceil(len(values) * rank / 100) - 1] if values else None
@@ -126,7 +136,7 @@ def _add_answers(result: PeriodTotals, period: Period) -> None:
     finished = rows.filter(FINISHED).values_list(*columns, ExpressionWrapper(WRITTEN, BooleanField()))
     for asked_at, outcome, reason, helpful, first_text_ms, total_ms, cost, purpose, is_written in finished.iterator():
         for totals in result.days[asked_at.astimezone(zone).date()], result.whole:
-            totals.outcomes[FAILURES if is_failure(outcome, reason) else outcome] += 1
+            totals.outcomes[counted_as(outcome, reason)] += 1
             totals.samples += purpose == Purpose.SAMPLE
             if helpful is not None:
                 totals.votes[helpful] += 1

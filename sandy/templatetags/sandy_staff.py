@@ -3,8 +3,10 @@
 import json
 import re
 from collections.abc import Sequence
+from datetime import datetime, timedelta
 
 from django import template
+from django.utils import timezone
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext as _
@@ -18,6 +20,8 @@ register = template.Library()
 
 HEBREW = re.compile("[א-ת]")
 WEB_URL = re.compile(r"https?://|mailto:|tel:|/(?![/\\])", re.IGNORECASE)
+# A URL, or a number in several groups. Inside Hebrew, their parts would change places.
+LEFT_TO_RIGHT_RUN = re.compile(r"(https?://[!-~]*[\w/=]|(?<![\w+])\+?\d+(?:(?: ?[x×*] ?|[ :.,/-])\d+)+)", re.ASCII)
 BLOCKS = {"paragraph_open", "bullet_list_open", "ordered_list_open", "blockquote_open", "table_open", "heading_open"}
 
 
@@ -62,6 +66,37 @@ def verbatim(text: str) -> SafeString:
 
 
 @register.filter
+def plain_line(text: str) -> SafeString:
+    """What a person typed, as text, in its own direction."""
+    return format_html('<bdi dir="{}">{}</bdi>', direction(text), _with_runs_isolated(text))
+
+
+@register.filter
+def plain_lines(text: str) -> SafeString:
+    lines = ((direction(line), _with_runs_isolated(line)) for line in text.splitlines())
+    return format_html_join("", '<div dir="{}">{}</div>', lines)
+
+
+@register.filter
+def clock(moment: datetime) -> SafeString:
+    """The time, with the date unless it is today's."""
+    local = timezone.localtime(moment)
+    text = f"{local:%H:%M}" if local.date() == timezone.localdate() else f"{local:%d/%m/%y %H:%M}"
+    return format_html('<bdi dir="ltr">{}</bdi>', text)
+
+
+@register.filter
+def duration(span: timedelta) -> str:
+    hours, minutes = divmod(max(span // timedelta(minutes=1), 0), 60)
+    parts = {"days": hours // 24, "hours": hours, "minutes": minutes}
+    if hours >= 48:
+        return _("%(days)s days") % parts
+    if hours:
+        return (_("%(hours)s h %(minutes)s min") if minutes else _("%(hours)s h")) % parts
+    return _("%(minutes)s min") % parts if minutes else _("under a minute")
+
+
+@register.filter
 def arguments(values: dict[str, object]) -> list[tuple[str, str]]:
     """A template's `.items` would find an argument of that name first."""
     return [
@@ -78,6 +113,14 @@ def seconds(milliseconds: int | None) -> str:
 @register.simple_tag
 def manage_command() -> str:
     return deployment().manage_command
+
+
+def _with_runs_isolated(text: str) -> SafeString:
+    if direction(text) == "ltr":
+        return format_html("{}", text)
+    *pieces, rest = LEFT_TO_RIGHT_RUN.split(text)
+    runs = format_html_join("", '{}<bdi dir="ltr">{}</bdi>', zip(pieces[::2], pieces[1::2], strict=True))
+    return format_html("{}{}", runs, rest)
 
 
 def _line(text: str, *, planted: bool = False) -> SafeString:

@@ -5,13 +5,13 @@ from django.core.management.sql import emit_post_migrate_signal
 from django.urls import URLResolver, reverse
 
 from sandy.admin.common import roles
-from sandy.admin.common.roles import CONTENT_TEAM, EDITORS, OPERATORS
+from sandy.admin.common.roles import CONTENT_TEAM, EDITORS, OPERATORS, SUPPORT
 from sandy.models import Config, Entry
 from tests.support.editing import SETTINGS_PAGE, signed_in
 from tests.support.shop import DELIVERY
 
 pytestmark = pytest.mark.django_db
-ROLES = [EDITORS, CONTENT_TEAM, OPERATORS]
+ROLES = [EDITORS, CONTENT_TEAM, OPERATORS, SUPPORT]
 
 # What each role does. The rows that they name need not exist: permission is checked first.
 ACTIONS = [
@@ -35,6 +35,9 @@ ACTIONS = [
     ("get", "sandy/ledgerentry/export/", {OPERATORS}),
     ("post", "sandy/alert/1/handle/", {OPERATORS}),
     ("post", "sandy/jobrecord/run/", {OPERATORS}),
+    ("get", "sandy/inboxthread/", {SUPPORT}),
+    ("get", "sandy/inboxthread/1/live/", {SUPPORT}),
+    ("post", "sandy/inboxthread/1/change/", {SUPPORT}),
     ("get", "auth/user/", set()),
     ("get", "auth/group/", set()),
 ]

@@ -1,6 +1,6 @@
 """Filters for the records of what happened. The dashboard's links are made of their parameters."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import UTC, date, datetime, timedelta
 from typing import Any, TypeVar
 
@@ -12,7 +12,8 @@ from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from sandy.insights.traffic_figures import FAILURES, FINISHED, LEFT_UNANSWERED, WRITTEN, Period
+from sandy.insights import person_figures, traffic_figures
+from sandy.insights.traffic_figures import ASKED_FOR_A_PERSON, FAILURES, FINISHED, LEFT_UNANSWERED, WRITTEN, Period
 from sandy.models import TRAFFIC, Alert, Conversation, Entry, Exchange, Finding, LedgerEntry, Outcome, Purpose, Read
 from sandy.models.conversations import FAILED
 from sandy.type_aliases import LazyText
@@ -67,12 +68,18 @@ class DateFilter(admin.ListFilter):
     def queryset(self, request: HttpRequest, queryset: QuerySet[Row]) -> QuerySet[Row]:
         if not self.dates:
             return queryset
-        try:
-            since = date.fromisoformat(self.dates.get("since", str(EARLIEST)))
-            until = date.fromisoformat(self.dates.get("until", str(LATEST)))
-            return narrowed(queryset, Period(since, until).filter_on(self.column))
-        except (ValueError, OverflowError) as error:
-            raise IncorrectLookupParameters(error) from error
+        period = _period_of(self.dates)
+        if queryset.model is Conversation:
+            return queryset.filter(person_figures.active_in(period))
+        return queryset.filter(period.filter_on(self.column))
+
+
+def _period_of(dates: Mapping[str, str]) -> Period:
+    try:
+        since, until = dates.get("since") or str(EARLIEST), dates.get("until") or str(LATEST)
+        return Period(date.fromisoformat(since), date.fromisoformat(until))
+    except ValueError as error:
+        raise IncorrectLookupParameters(error) from error
 
 
 class CallDateFilter(DateFilter):
@@ -87,6 +94,8 @@ class OptionsFilter(admin.SimpleListFilter):
 
 
 class ConditionFilter(OptionsFilter):
+    is_about_exchanges = True
+
     def condition(self, value: str) -> Q:
         raise NotImplementedError
 
@@ -96,15 +105,18 @@ class ConditionFilter(OptionsFilter):
             return queryset
         if value not in {str(choice) for choice, _label in self.lookup_choices}:
             raise IncorrectLookupParameters(value)
-        return narrowed(queryset, self.condition(value))
+        condition = self.condition(value)
+        return narrowed(queryset, condition) if self.is_about_exchanges else queryset.filter(condition)
 
 
 class AskedByFilter(ConditionFilter):
     title, parameter_name = _("asked by"), "by"
+    is_about_exchanges = False
 
     def lookups(self, request: HttpRequest, model_admin: ModelAdmin) -> FilterOptions:
-        self.column = "conversation__purpose" if model_admin.model in (Exchange, Conversation) else "purpose"
-        askers = [choice for choice in Purpose.choices if self.column == "purpose" or choice[0] != Purpose.AIDS]
+        self.column = "conversation__purpose" if model_admin.model is Exchange else "purpose"
+        is_transcript = model_admin.model in (Exchange, Conversation)
+        askers = [choice for choice in Purpose.choices if not is_transcript or choice[0] != Purpose.AIDS]
         return [("traffic", _("all but the staff")), ("staff", _("the staff")), *askers]
 
     def condition(self, value: str) -> Q:
@@ -116,6 +128,7 @@ class OutcomeFilter(ConditionFilter):
     title, parameter_name = _("outcome"), "outcome"
     options = [
         *Outcome.choices,
+        (ASKED_FOR_A_PERSON, _("asked for a person")),
         (FAILURES, _("something went wrong")),
         ("written", _("answered afresh by a model")),
         ("finished", _("any outcome")),
@@ -124,11 +137,35 @@ class OutcomeFilter(ConditionFilter):
     def condition(self, value: str) -> Q:
         special = {
             Outcome.UNANSWERED.value: LEFT_UNANSWERED,
+            Outcome.SMALL_TALK.value: traffic_figures.OTHER_FIXED_REPLIES,
+            ASKED_FOR_A_PERSON: traffic_figures.WANTED_A_PERSON,
             FAILURES: FAILED,
             "written": WRITTEN,
             "finished": FINISHED,
         }
         return special.get(value, Q(outcome=value))
+
+
+class PersonFilter(ConditionFilter):
+    """Of conversations. A request counts only within the dates that the list is filtered by."""
+
+    title, parameter_name = _("need of a person"), "person"
+    is_about_exchanges = False
+
+    def lookups(self, request: HttpRequest, model_admin: ModelAdmin) -> FilterOptions:
+        self.dates = request.GET.dict()
+        return [
+            ("requested", _("went to the inbox")),
+            ("replied", _("had a reply from the team")),
+            ("waiting", _("still waiting for a first reply")),
+            ("needless", _("ended with no need of a person")),
+        ]
+
+    def condition(self, value: str) -> Q:
+        if value == "needless":
+            return person_figures.needed_nobody()
+        which = {"replied": person_figures.REPLIED, "waiting": person_figures.STILL_WAITING}.get(value, Q())
+        return Q(pk__in=person_figures.requests_in(_period_of(self.dates)).filter(which).values("thread"))
 
 
 class CallStateFilter(ConditionFilter):

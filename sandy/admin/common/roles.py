@@ -11,6 +11,7 @@ from sandy.knowledge.sources import sources
 EDITORS = "Sandy editors"
 CONTENT_TEAM = "Sandy content team"
 OPERATORS = "Sandy operators"
+SUPPORT = "Sandy support"
 
 # Each of Sandy's permissions, and who holds it. One that does not exist is skipped.
 GRANTS = {
@@ -41,6 +42,9 @@ GRANTS = {
     "change_alert": [OPERATORS],
     "view_jobrecord": [OPERATORS],
     "change_jobrecord": [OPERATORS],
+    # A thread holds contact details and unmasked messages, which watching over Sandy does not call for.
+    "view_inboxthread": [SUPPORT],
+    "change_inboxthread": [SUPPORT],
 }
 
 
@@ -55,7 +59,7 @@ def create_groups(using: str, apps: Apps = installed_apps, **_: object) -> None:
         create_permissions(installed_apps.get_app_config(label), verbosity=0, using=using, apps=apps)
     existing = Permission.objects.using(using).filter(content_type__app_label__in=labels)
     rows = list(existing.values_list("pk", "content_type__app_label", "codename"))
-    for name in (EDITORS, CONTENT_TEAM, OPERATORS):
+    for name in (EDITORS, CONTENT_TEAM, OPERATORS, SUPPORT):
         group, _created = Group.objects.using(using).get_or_create(name=name)
         group.permissions.add(*(pk for pk, label, codename in rows if name in grants.get((label, codename), ())))
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from decimal import Decimal
 from urllib.parse import urlencode
 
@@ -17,10 +17,11 @@ from sandy.admin.common.screens import Context
 from sandy.core.clock_windows import hour_start
 from sandy.core.money import NANOS_PER_DOLLAR, to_dollars, to_nanos
 from sandy.insights import traffic_figures
-from sandy.insights.traffic_figures import FAILURES, Period, percentile
+from sandy.insights.person_figures import person_figures
+from sandy.insights.traffic_figures import ASKED_FOR_A_PERSON, FAILURES, Period, percentile
 from sandy.models import Config, Outcome
 from sandy.spend.reservations import NEAR_PERCENT
-from sandy.templatetags.sandy_staff import seconds
+from sandy.templatetags.sandy_staff import duration, seconds
 from sandy.type_aliases import LazyText
 
 LISTED_ARTICLES = 10
@@ -48,6 +49,10 @@ def _percent(part: int, whole: int) -> int:
     return round(100 * part / whole) if whole else 0
 
 
+def _time_taken(total_seconds: int | None) -> str:
+    return "—" if total_seconds is None else duration(timedelta(seconds=total_seconds))
+
+
 def _in_hour(start: datetime | None) -> dict[str, int]:
     return {"hour": int(start.timestamp())} if start else {}
 
@@ -69,6 +74,7 @@ class DashboardPanels:
         self.period, self.asked_by, self.config = period, asked_by, config
         found = traffic_figures.figures(period)
         self.days, self.whole = found.days, found.whole
+        self.people = person_figures(period)
         self.questions_url = reverse("admin:sandy_exchange_changelist")
         self.ledger_url = reverse("admin:sandy_ledgerentry_changelist")
 
@@ -110,15 +116,51 @@ class DashboardPanels:
             self._money(_("Cost for an answer that a model wrote"), whole.cost_per_written_answer, written),
         ]
 
+    def person_tiles(self) -> list[Tile]:
+        people = self.people
+
+        def url(which: str) -> str:
+            return reverse("admin:sandy_conversation_changelist") + self.query(person=which)
+
+        median, longest = percentile(people.reply_seconds, 50), max(people.waiting_seconds, default=None)
+        replied = {"part": f"{len(people.reply_seconds):,}", "whole": f"{people.requests:,}"}
+        needless = self._share(_("Ended with no need of a person"), people.needed_nobody, people.ended)
+        return [
+            Tile(
+                _("Requests for a person"),
+                url("requested"),
+                f"{people.requests:,}",
+                note=_("Closed with no reply in the chat: %(count)s") % {"count": f"{people.closed_unanswered:,}"},
+                scope=_("Those that reached the inbox"),
+            ),
+            Tile(
+                _("Time to the first reply"),
+                url("replied"),
+                _time_taken(median),
+                note=_("%(part)s of %(whole)s had a reply") % replied,
+                scope=_("The median, nights and weekends included"),
+            ),
+            Tile(
+                _("Still waiting for a first reply"),
+                url("waiting"),
+                f"{len(people.waiting_seconds):,}",
+                note="" if longest is None else _("The longest wait: %(time)s") % {"time": _time_taken(longest)},
+            ),
+            replace(needless, url=url("needless")),
+        ]
+
     def charts(self) -> list[Chart]:
         days, count = list(self.days), "{:,.0f}".format
         outcomes = [
             self._series(outcome.label, colour, [day.outcomes[outcome] for day in self.days.values()], outcome=outcome)
             for outcome, colour in OUTCOME_COLOURS.items()
         ]
-        if self.whole.outcomes[FAILURES]:
-            failures = [day.outcomes[FAILURES] for day in self.days.values()]
-            outcomes.append(self._series(_("something went wrong"), "blue", failures, outcome=FAILURES))
+        apart = [(ASKED_FOR_A_PERSON, _("asked for a person"), "pink"), (FAILURES, _("something went wrong"), "blue")]
+        outcomes += [
+            self._series(label, colour, [day.outcomes[name] for day in self.days.values()], outcome=name)
+            for name, label, colour in apart
+            if self.whole.outcomes[name]
+        ]
         votes = [
             self._series(_("helped"), "green", [day.votes[True] for day in self.days.values()], vote="up"),
             self._series(_("did not help"), "red", [day.votes[False] for day in self.days.values()], vote="down"),

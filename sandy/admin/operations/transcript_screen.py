@@ -16,6 +16,7 @@ from sandy.admin.common.exports import CsvTable
 from sandy.admin.common.filters import Row, narrowed
 from sandy.admin.common.record_lists import ExportedAdmin
 from sandy.admin.common.screens import Context
+from sandy.insights.traffic_figures import ASKED_FOR_A_PERSON, counted_as
 from sandy.llm.trace import stored_prompt
 from sandy.models import Conversation, Entry, Exchange
 from sandy.templatetags.sandy_staff import seconds
@@ -36,6 +37,8 @@ def exchange_url(exchange: Exchange, *, trace: bool = False) -> str:
 def outcome_tag(exchange: Exchange) -> str:
     if exchange.failed:
         return tag(_("something went wrong"), "bad")
+    if counted_as(exchange.outcome, exchange.reason) == ASKED_FOR_A_PERSON:
+        return tag(_("asked for a person"), "warn")
     if exchange.partial:
         return tag(_("answered in part"), "warn")
     return tag(exchange.get_outcome_display() or _("being written"), TONES.get(exchange.outcome, ""))
@@ -85,6 +88,7 @@ class TranscriptAdmin(ExportedAdmin):
 @admin.register(Conversation)
 class ConversationAdmin(TranscriptAdmin):
     list_display = ["opening", "started", "questions", "how_it_went", "spent"]
+    list_filter = (*TranscriptAdmin.list_filter, filters.PersonFilter)  # type: ignore[assignment]
     ordering = ["-started_at"]
 
     def get_urls(self) -> list[URLPattern]:
@@ -113,6 +117,7 @@ class ConversationAdmin(TranscriptAdmin):
             "conversation": conversation,
             "started": date_and_time(conversation.started_at),
             "asked_by": purpose_tag(conversation.purpose),
+            "inbox_state": tag(conversation.get_state_display()),
             "turns": [self._turn(each, titles, request.GET.get("trace") == str(each.pk)) for each in exchanges],
         }
         return self.render(request, "sandy/admin/operations/conversation.html", context)
@@ -136,7 +141,9 @@ class ConversationAdmin(TranscriptAdmin):
 
     @admin.display(description=_("opening question"))
     def opening(self, row: Conversation) -> str:
-        text = next((each.question for each in row.exchanges.all()), "") or str(_("(erased)"))
+        is_form_only = row.state != Conversation.State.BOT and not (row.erased_at or row.exchanges.all())
+        instead = _("(a request for a person, with no question to Sandy)") if is_form_only else _("(erased)")
+        text = next((each.question for each in row.exchanges.all()), "") or str(instead)
         return format_html(
             '<a href="{}">{}</a> {}', self.url("change", row.pk), excerpt(text), purpose_tag(row.purpose)
         )
@@ -153,7 +160,8 @@ class ConversationAdmin(TranscriptAdmin):
     def how_it_went(self, row: Conversation) -> str:
         exchanges = row.exchanges.all()
         warnings = [warning for each in exchanges for warning in _warnings(each)]
-        return join_tags([*map(outcome_tag, exchanges), *map(vote_tag, exchanges), *warnings])
+        inbox = "" if row.state == Conversation.State.BOT else tag(_("went to the inbox"), "warn")
+        return join_tags([*map(outcome_tag, exchanges), inbox, *map(vote_tag, exchanges), *warnings])
 
     @admin.display(description=_("cost"), ordering="total")
     def spent(self, row: Conversation) -> str:

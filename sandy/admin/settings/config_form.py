@@ -157,6 +157,8 @@ def _set_widget_attrs(name: str, widget: forms.Widget) -> None:
         widget.attrs["class"] = "sandy-text"
     if name.startswith("reply_") or name == "greeting":
         widget.attrs["rows"] = 2
+    elif name in ("opening_hours", "privacy_notice"):
+        widget.attrs["rows"] = 4
 
 
 def _fingerprint(value: object) -> str:

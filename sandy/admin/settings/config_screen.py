@@ -8,13 +8,14 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import URLPattern
 from django.utils.translation import gettext_lazy as _
+from django.views.decorators.http import require_POST
 
 from sandy.admin.common.screens import FixedRowsAdmin
 from sandy.llm.retiring import retirements_to_warn_of
 from sandy.models import Config
 from sandy.tuning import versions
 
-from . import config_diff
+from . import config_diff, inbox_notes
 from .config_form import StaffConfigForm
 
 REPLIES = [name for name in versions.SETTINGS if name.startswith("reply_")]
@@ -84,9 +85,14 @@ GROUPS = [
 class ConfigAdmin(FixedRowsAdmin):
     class Media:
         css = {"all": ["admin/css/forms.css", "sandy/editors.css"]}
+        js = ["sandy/opening-hours.js"]
 
     def get_urls(self) -> list[URLPattern]:
-        return [self.route("", self.open, "changelist"), self.route("<int:pk>/change/", self.edit, "change")]
+        return [
+            self.route("", self.open, "changelist"),
+            self.route("<int:pk>/change/", self.edit, "change"),
+            self.route("hours/", require_POST(self.explain_hours), "hours"),
+        ]
 
     def has_change_permission(self, request: HttpRequest, obj: Config | None = None) -> bool:
         return bool(versions.editable_by(request.user))
@@ -96,6 +102,9 @@ class ConfigAdmin(FixedRowsAdmin):
 
     def open(self, request: HttpRequest) -> HttpResponse:
         return redirect(self.url("change", Config.ONLY_ROW))
+
+    def explain_hours(self, request: HttpRequest) -> HttpResponse:
+        return HttpResponse(inbox_notes.hours_meaning(request.POST.get("text", "")))
 
     def edit(self, request: HttpRequest, pk: int) -> HttpResponse:
         if request.method != "POST" or "_resume" in request.POST:
@@ -113,6 +122,7 @@ class ConfigAdmin(FixedRowsAdmin):
     def show(
         self, request: HttpRequest, form: StaffConfigForm, clashes: dict[str, object] | None = None
     ) -> HttpResponse:
+        inbox_notes.add_notes(form)
         own_first = sorted(GROUPS, key=lambda group: set(form.editable).isdisjoint(group[2]))
         groups = [
             (title, {"description": about, "fields": [name for name in names if name in form.fields]})

@@ -1,0 +1,81 @@
+"""One thread as staff see it, with the truth about whether each reply reached the visitor."""
+
+import hashlib
+from collections.abc import Sequence
+
+from django.http import HttpRequest
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from sandy.admin.common.cells import tag
+from sandy.admin.common.screens import Context
+from sandy.inbox.contact import shown_phone
+from sandy.inbox.timeline import name_for_visitor, staff_name, timeline
+from sandy.models import Conversation, Entry, Exchange, InboxDelivery, InboxMessage, InboxThread
+
+from .thread_list import visitor_name
+
+Kind = InboxMessage.Kind
+
+
+def find_thread(pk: int) -> InboxThread:
+    """Raises `Conversation.DoesNotExist` for one that was erased, as the actions do."""
+    kept = Conversation.objects.filter(erased_at=None, thread__isnull=False)
+    return kept.select_related("thread__assignee").get(pk=pk).thread
+
+
+def stamp(thread: InboxThread) -> str:
+    """Changes with anything that the page shows, its minutes of waiting too. It is cheap enough to ask each second."""
+    answers = thread.conversation.exchanges.order_by("pk").values_list("pk", "outcome", "erased_at")
+    deliveries = thread.deliveries.order_by("pk").values_list("pk", "due_at", "error")
+    parts = [thread.changed_at, thread.mailed_up_to, *answers, *deliveries, f"{timezone.now():%H:%M}"]
+    return hashlib.blake2b(repr(parts).encode(), digest_size=8).hexdigest()
+
+
+def thread_context(request: HttpRequest, thread: InboxThread) -> Context:
+    steps = timeline(thread.conversation)
+    unsent = list(thread.deliveries.filter(sent_at=None).order_by("pk"))
+    page_keys = {step.page_key for step in steps if isinstance(step, Exchange)}
+    pages = {page.key: page for page in Entry.objects.filter(key__in=page_keys).only("key", "title", "url")}
+    return {
+        "thread": thread,
+        "who": visitor_name(thread),
+        "phone": shown_phone(thread.phone),
+        "is_open": thread.conversation.state in Conversation.OPEN_STATES,
+        "is_mine": thread.assignee_id == request.user.pk,
+        "assignee": staff_name(thread.assignee) if thread.assignee else "",
+        "waited": timezone.now() - thread.waiting_since if thread.waiting_since else None,
+        "steps": [
+            {"exchange": step, "page": pages.get(step.page_key)}
+            if isinstance(step, Exchange)
+            else _message_context(step, thread, unsent)
+            for step in steps
+        ],
+        # An outage fails every notice alike, and one line says it.
+        "failures": list({(each.channel, each.error): each for each in unsent if each.error}.values()),
+        "last_message": max((step.pk for step in steps if isinstance(step, InboxMessage)), default=0),
+    }
+
+
+def _message_context(message: InboxMessage, thread: InboxThread, unsent: Sequence[InboxDelivery]) -> Context:
+    author = staff_name(message.author) if message.author else message.author_name
+    if message.kind != Kind.STAFF:
+        return {"message": message, "author": author}
+    signed = name_for_visitor(message)
+    return {"message": message, "author": author, "signed": signed, "fate": _fate(message, thread, unsent)}
+
+
+def _fate(reply: InboxMessage, thread: InboxThread, unsent: Sequence[InboxDelivery]) -> str:
+    if reply.pk <= thread.seen_up_to:
+        return tag(_("Seen in the chat"), "good")
+    if reply.pk <= thread.mailed_up_to:
+        return tag(_("Not seen in the chat. Sent by e-mail."), "good")
+    mails = [each for each in unsent if each.channel == InboxDelivery.Channel.VISITOR_MAIL]
+    mail = next((each for each in mails if (each.message_id or 0) >= reply.pk), None)
+    if mail and mail.error:
+        return tag(_("Not seen, and the e-mail failed."), "bad")
+    if mail and mail.due_at and thread.email:
+        return tag(_("Not seen yet. It will be sent by e-mail."))
+    if thread.phone:
+        return tag(_("Not seen yet, and no e-mail will be sent. If they have left, phone them."), "warn")
+    return tag(_("Not seen yet, and no e-mail will be sent. If they have left, write to them yourself."), "warn")

@@ -1,0 +1,82 @@
+"""How often visitors needed a person, and how long they waited for one."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet
+from django.utils import timezone
+
+from sandy.core.reasons import Reason
+from sandy.models import Conversation, Exchange, InboxMessage, Outcome
+
+from .traffic_figures import Period
+
+ENDED_AFTER = timedelta(minutes=30)
+
+_REQUESTS = InboxMessage.objects.filter(kind=InboxMessage.Kind.REQUESTED)
+_CALLS_FOR_A_PERSON = Q(reason__in=[Reason.HUMAN, Reason.SENSITIVE])
+_FELL_SHORT = Q(outcome__in=[Outcome.UNANSWERED, Outcome.QUOTED]) | Q(partial=True) | Q(helpful=False)
+_LEFT_DETAILS = ~Q(state=Conversation.State.BOT) | Q(reply_asked_at__isnull=False)
+
+# Conditions on requests.
+REPLIED = Q(first_reply_at__isnull=False)
+STILL_WAITING = Q(
+    ~Exists(_REQUESTS.filter(thread=OuterRef("thread"), pk__gt=OuterRef("pk"))),
+    first_reply_at=None,
+    thread__conversation__state__in=Conversation.OPEN_STATES,
+    thread__conversation__erased_at=None,
+)
+
+
+@dataclass(frozen=True)
+class PersonTotals:
+    requests: int
+    reply_seconds: list[int]  # by the clock, nights included
+    waiting_seconds: list[int]  # so far, of those that are open and have had no reply
+    ended: int  # conversations that were more than small talk
+    needed_nobody: int
+
+    @property
+    def closed_unanswered(self) -> int:
+        return self.requests - len(self.reply_seconds) - len(self.waiting_seconds)
+
+
+def person_figures(period: Period) -> PersonTotals:
+    now = timezone.now()
+    requests = requests_in(period).filter(thread__conversation__purpose__in=period.purposes)
+    times = list(requests.values_list("at", "first_reply_at"))
+    waiting = requests.filter(STILL_WAITING).values_list("at", flat=True)
+    conversations = Conversation.objects.filter(active_in(period), _ended(), purpose__in=period.purposes)
+    return PersonTotals(
+        requests=len(times),
+        reply_seconds=[int((replied_at - at).total_seconds()) for at, replied_at in times if replied_at],
+        waiting_seconds=[int((now - at).total_seconds()) for at in waiting],
+        **conversations.aggregate(ended=Count("pk"), needed_nobody=Count("pk", filter=needed_nobody())),
+    )
+
+
+def requests_in(period: Period) -> QuerySet[InboxMessage]:
+    return _REQUESTS.filter(period.filter_on("at"))
+
+
+def active_in(period: Period) -> Q:
+    """Conversations with a question or a request in the period. One that began with the form has no question."""
+    return _has(period.filter_on("asked_at")) | Q(pk__in=requests_in(period).values("thread"))
+
+
+def needed_nobody() -> Q:
+    """Conversations that ended with a whole answer from a source, and no sign that a person was wanted."""
+    answered = _has(Q(outcome=Outcome.ANSWERED))
+    return _gone_quiet() & answered & ~_has(_CALLS_FOR_A_PERSON | _FELL_SHORT) & ~_LEFT_DETAILS
+
+
+def _ended() -> Q:
+    return _gone_quiet() & (_has(~Q(outcome=Outcome.SMALL_TALK) | _CALLS_FOR_A_PERSON) | _LEFT_DETAILS)
+
+
+def _gone_quiet() -> Q:
+    return ~_has(Q(asked_at__gt=timezone.now() - ENDED_AFTER))
+
+
+def _has(condition: Q) -> Q:
+    return Q(Exists(Exchange.objects.filter(condition, conversation=OuterRef("pk"))))
