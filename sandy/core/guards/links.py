@@ -27,7 +27,7 @@ _OPENS_TAG = re.compile(r"<(?=/?(?:a|img)(?![\w-])|[a-z][a-z0-9+.-]{1,31}:|[^\s<
 _LINKABLE_ENDING = r"(?!js|ts)[a-z]{2}|com|net|org|edu|gov|biz|pro|web|xxx|aero|asia|coop|info|museum|name|shop|рф"
 _LINKABLE = re.compile(
     rf"(?<=[^\s\\.-])\.(?=(?:{_LINKABLE_ENDING})(?![^\W_])|xn--)"
-    r"|:(?=//)|(?<![\\/])/(?=/[^\s/.]++\.\S)|@(?=(?:\d++\.){{3}}\d)",
+    r"|:(?=//)|(?<![\\/])/(?=/[^\s/.]++\.\S)|@(?=(?:\d++\.){3}\d)",
     re.I,
 )
 _MAX_DEPTH = 4

@@ -96,6 +96,11 @@ def test_a_hebrew_address_is_accepted_raw_and_in_either_encoding(url):
     assert rendered_targets(guarded(f"[דוח]({url})")) == rendered_targets(guarded(f"({url}).")) == {canonical(HEBREW)}
 
 
+def test_an_email_at_an_ip_address_is_no_link():
+    assert guarded("כתבו אל help@203.0.113.7") == "כתבו אל help\\@203.0.113.7"
+    assert rendered_targets(guarded("help@203.0.113.7")) == set()
+
+
 def test_what_was_removed_is_listed():
     guard = LinkGuard(BASE)
     guard.clean(f"[א]({BAD}) {OK} made-up.net", ALLOWED)
