@@ -10,10 +10,10 @@ from sandy.models import Config, Exchange, Outcome, Purpose
 
 from .values import Answer, Citation, Question
 
-# Only what cannot change the meaning goes: 1.5 and 15, or C and C++, stay apart.
-POINTS_AND_MARKS = re.compile("[\u0591-\u05bd\u05bf-\u05c7\u200b-\u200f\u202a-\u202e\u2066-\u2069]")
-SENTENCE_PUNCTUATION = re.compile(r"[?!]|[.,](?!\w)")
-ALIKE = str.maketrans("״“”׳‘’־–", "\"\"\"'''--")
+# The model reads the question as it was typed, so whatever the key ignores could sway the answer that others get.
+# A comma, a capital or a second mark may change the meaning. A letter carries three points at most.
+NIQQUD = re.compile("(?<=[א-ת])[\u05b0-\u05bc\u05c1\u05c2\u05c7]{1,3}")
+CLOSING_MARK = re.compile(r" ?[?!.]$")
 
 
 def key_for(question: Question, content_version: str) -> str:
@@ -21,9 +21,9 @@ def key_for(question: Question, content_version: str) -> str:
     config = question.config
     if not config.answer_cache or question.purpose != Purpose.VISITOR or question.history or question.was_masked:
         return ""
-    text = POINTS_AND_MARKS.sub("", unicodedata.normalize("NFKC", question.text)).translate(ALIKE).casefold()
+    words = NIQQUD.sub("", unicodedata.normalize("NFC", question.text)).split()
     settings = [getattr(config, field.attname) for field in Config._meta.fields]
-    parts = [SENTENCE_PUNCTUATION.sub(" ", text).split(), settings, question.page_key, content_version, question.day]
+    parts = [CLOSING_MARK.sub("", " ".join(words)), settings, question.page_key, content_version, question.day]
     return hashlib.sha256(json.dumps(parts, default=str).encode()).hexdigest()
 
 

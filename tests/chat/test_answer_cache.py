@@ -1,6 +1,8 @@
 import pytest
 
-from sandy.models import Exchange
+from sandy.chat.answer_cache import key_for
+from sandy.chat.values import Question
+from sandy.models import Config, Exchange, Purpose
 from sitecontent.models import Article
 from tests.support.shop import ANSWER, DELIVERY, QUESTION, WARRANTY
 
@@ -12,7 +14,7 @@ def cache_on(shop, configure):
 
 def test_a_repeated_question_is_recorded_at_no_cost(chat, model):
     first = chat.ask(QUESTION)
-    again = chat.ask("  תּוֹךְ כמה זמן,  מגיע משלוח ?!")
+    again = chat.ask("  תּוֹךְ כמה זמן  מגיע\nמשלוח !")
 
     assert again.done == first.done and again.streamed == ANSWER
     assert len(model.requests) == 2
@@ -53,6 +55,20 @@ def test_these_do_not_share_an_answer(chat, model, first, second):
     chat.ask(**second)
 
     assert len(model.requests) == 4
+
+
+def test_only_spacing_niqqud_and_one_closing_mark_may_differ():
+    def key(text):
+        return key_for(Question(text=text, config=Config(), purpose=Purpose.VISITOR), "version")
+
+    alike = ["לא לבטל את המנוי", " לא  לבטל את\u00a0המנוי?", "לֹא לְבַטֵּל אֶת הַמָּנוּי.", "לא לבטל את המנוי !"]
+    apart = [
+        *("לא לבטל", "לא, לבטל", "לא. לבטל", "לא? לבטל", "לא! לבטל", "לא לבטל?!", "לא לבטל?!??!", "לא לבטל..."),
+        *("לא לבטל,", "?לא לבטל", "לאלבטל", "לא־לבטל", "לא-לבטל", "לא ל\u200bבטל", "לא ל" + "\u05b0" * 9 + "בטל"),
+        *("x != 5", "x = 5", "x = .5", "x = 5²", "x = 52", "X = 5", "Straße", "Strasse", "ש״ח", "שח", "é", "e"),
+    ]
+    assert len(set(map(key, alike))) == 1
+    assert len(set(map(key, apart))) == len(apart)
 
 
 def test_a_follow_up_is_not_an_opening_question(chat, model):
