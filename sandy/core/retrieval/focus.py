@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from sandy.core.guards.intent import without_pleasantries
-from sandy.core.guards.masking import PLACEHOLDERS
+from sandy.core.guards.masking.details import PLACEHOLDERS
 from sandy_text import hebrew
 from sandy_text.filler import UNSEARCHED
 

@@ -1,0 +1,80 @@
+"""Finds a password by the words that introduce it. The less they say, the more it has to look like one."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+from .details import PASSWORD, Detail
+
+MOST_WORDS_AWAY = 8
+
+_NAME = re.compile(
+    r"סי?סמ(?:תי|[האת])(?![א-ת])|קוד ה?סודי|парол[ья]|كلمة (?:المرور|السر)"
+    r"|(?<![a-z/])(?:password|passwd|passcode|pwd|pin(?: code)?|pass(?= ?[:=]))(?![a-z])",
+    re.I,
+)
+_WORD = re.compile(r"[:=]*+([^\s\0]+)")
+_HEBREW_PREFIX = re.compile(r"[ובלמהשכ]{1,3}(?:-|(?=[a-zA-Z]))")
+_AROUND = "\"'`()[]<>.,;:?"
+
+_DESCRIBING = (
+    r"שלי|שלו|שלה|שלנו|ה?(?:חדשה|ישנה|זמנית|נוכחית|קודמת|ראשונית)|הזאת|הזו|הבאה|ש[א-ת]{2,6}(?:תי|תם|נו)|לי"
+    r"|ה?(?:כניסה|מנהל|משתמש|חשבון)"
+)
+_IS = r"היא|הוא|זה|זו|הי?יתה|is|was|это|هي"
+# Between the name and the word: nothing that could bring in another subject, or a phrase that ends in "is".
+_DIRECTLY = re.compile(rf"(?:[\s:=-]+(?:{_DESCRIBING}|{_IS})\b)*[\s:=\"'`(-]*", re.I)
+_STATED = re.compile(rf"[^.?!,\n]*?(?:\s(?:{_IS})\s|[:=])[\s:\"'`-]*", re.I)
+_CHANGED = re.compile(r"(?:שיניתי|החלפתי|עדכנתי|איפסתי|לשנות|להחליף|changed?|set)\W+(?:\w+\W+){0,2}ה?$", re.I)
+_TO = re.compile(rf"(?:\s+(?:{_DESCRIBING}))*\s+(?:ל-?|to )[\s\"']*", re.I)
+_OTHER_SUBJECT = re.compile(r"שגיא|תקלה|הודעה|קוד|הזמנה|גרס[הת]|טלפון|נייד|שם|זהות|error|code|version|user|phone", re.I)
+
+_NO_PASSWORD = re.compile(r"https?:.*|www\..*|/.*|\d\d?([./-])\d\d?(?:\1\d{2,4})?|\d\d?:\d\d|\d\d?-\d\d?|20\d\d")
+_COMPLAINTS = {"wrong", "incorrect", "invalid", "expired", "required", "error", "failed", "reset", "forgot", "weak"}
+_SYMBOL = re.compile(r"[!@#$%^&*+~]")
+
+
+def find_passwords(text: str) -> Iterator[Detail]:
+    taken = 0
+    for name in _NAME.finditer(text):
+        if name.start() < taken:
+            continue
+        for word in islice(_WORD.finditer(text, name.end(), name.end() + 200), MOST_WORDS_AWAY):
+            start, end = _bare(word)
+            if start >= taken and _is_password(name, start, end):
+                yield Detail(start, end, PASSWORD)
+                taken = end
+
+
+def _bare(word: re.Match[str]) -> tuple[int, int]:
+    """The word's place, less a Hebrew prefix and the sentence's punctuation."""
+    text, (start, end) = word.string, word.span(1)
+    if lead := re.match(r"[א-ת]+[:=]", word[1]) or _HEBREW_PREFIX.match(word[1]):
+        start += lead.end()
+    start = end - len(text[start:end].lstrip(_AROUND))
+    return start, start + len(text[start:end].rstrip(_AROUND))
+
+
+def _is_password(name: re.Match[str], start: int, end: int) -> bool:
+    text = name.string
+    word, between = text[start:end], text[name.end() : start]
+    if len(word) < 4 or _NO_PASSWORD.fullmatch(word) or re.fullmatch(r"[א-ת\W]+", word):
+        return False
+    has_digit, has_letter = any(map(str.isdigit, word)), any(map(str.isalpha, word))
+    has_inner_symbol = bool(_SYMBOL.search(word.rstrip("!")))
+    if has_letter and has_digit and _SYMBOL.search(word) and len(word) >= 6 and not _OTHER_SUBJECT.search(between):
+        return True
+    is_direct = bool(_DIRECTLY.fullmatch(between))
+    is_stated = bool(_STATED.fullmatch(between)) and not _OTHER_SUBJECT.search(between)
+    if has_digit or has_inner_symbol:
+        is_new = _TO.fullmatch(between) and _CHANGED.search(text[max(name.start() - 40, 0) : name.start()])
+        return is_direct or is_stated or bool(is_new)
+    return is_direct and is_stated and _stands_alone(name, start, end)
+
+
+def _stands_alone(name: re.Match[str], start: int, end: int) -> bool:
+    """Whether a plain word is a value, as in "הסיסמה היא sunshine", and not the sentence going on."""
+    text, word = name.string, name.string[start:end]
+    if not word.isascii() or word.lower().rstrip("!") in _COMPLAINTS or re.match(r" [a-zA-Z]", text[end : end + 2]):
+        return False
+    return not name[0].isascii() or bool(re.search(r"[:=\"']", text[name.end() : start])) or not word[1:].islower()
