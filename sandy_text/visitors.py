@@ -4,11 +4,10 @@ import ipaddress
 from collections.abc import Mapping
 
 
-def visitor_network(meta: Mapping[str, object], trusted_proxies: int) -> str:
-    """`meta` is a request's CGI variables."""
-    return _network(
-        _client_ip(str(meta.get("HTTP_X_FORWARDED_FOR", "")), str(meta.get("REMOTE_ADDR") or ""), trusted_proxies)
-    )
+def visitor_network(meta: Mapping[str, object], trusted_proxies: int, *, ipv6_prefix: int = 64) -> str:
+    """`meta` is a request's CGI variables. An IPv6 visitor has a whole /64 at least, so all of it counts as one."""
+    ip = _client_ip(str(meta.get("HTTP_X_FORWARDED_FOR", "")), str(meta.get("REMOTE_ADDR") or ""), trusted_proxies)
+    return _network(ip, ipv6_prefix)
 
 
 def _client_ip(header: str, peer: str, proxies: int) -> str:
@@ -20,8 +19,7 @@ def _client_ip(header: str, peer: str, proxies: int) -> str:
     return "" if peer in header else peer
 
 
-def _network(ip: str) -> str:
-    """An IPv6 visitor has a whole /64, so all of it counts as one."""
+def _network(ip: str, ipv6_prefix: int) -> str:
     if ip.startswith("["):  # some proxies add the port
         ip = ip[1:].partition("]")[0]
     elif ip.count(":") == 1:
@@ -31,5 +29,5 @@ def _network(ip: str) -> str:
     except ValueError:
         return "unknown"
     if isinstance(parsed, ipaddress.IPv6Address):
-        return str(parsed.ipv4_mapped or f"{int(parsed) >> 64:x}/64")
+        return str(parsed.ipv4_mapped or f"{int(parsed) >> (128 - ipv6_prefix):x}/{ipv6_prefix}")
     return str(parsed)

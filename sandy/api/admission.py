@@ -1,7 +1,7 @@
 """Deciding whether a question is taken, before any work is done for it."""
 
 from contextlib import nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from uuid import UUID
 
 from django.db import IntegrityError, transaction
@@ -9,17 +9,26 @@ from django.db import IntegrityError, transaction
 from sandy.chat import exchanges
 from sandy.chat.values import Question
 from sandy.inbox import visitor_actions
-from sandy.limits import rate_limits
 from sandy.models import Conversation, Exchange, InboxMessage
 
-from .fields import MAX_MESSAGE_CHARS, request_id_in, string_in
-from .gate import BROWSING_RATES, Gate
+from .fields import MAX_MESSAGE_CHARS
 from .refusals import Refusal
+from .visit import BROWSING_RATES, Visit
 
 MAX_EXCHANGES = 100
 MAX_PAGE_URL_CHARS = 4000
 # Messages to a person cost nothing, and come faster than questions do.
 FORWARDING_RATES = ("visitor:30/m", "conversation:120/h")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Incoming:
+    """A visitor's message, however it arrived."""
+
+    text: str
+    token: str = ""  # of its conversation; blank opens a new one
+    page_url: str = ""
+    request_id: UUID | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,22 +46,22 @@ class Forwarded:
     message_id: int
 
 
-def admit(gate: Gate) -> Admitted | Forwarded:
-    gate.require_enabled()
+def admit(visit: Visit, message: Incoming) -> Admitted | Forwarded:
+    """What is refused here, or replayed, counts as browsing, so it uses up nobody's questions."""
+    visit.require_enabled()
+    token, request_id = message.token, message.request_id
     try:
-        message, token, page_url, request_id = _fields(gate.body())
+        _check_length(message.text)
         replay = _taken_before(request_id, token)
-        conversation = gate.conversation(token) if token and not replay else None
+        conversation = visit.conversation(token) if token and not replay else visit.new_conversation()
     except Refusal:
-        gate.count(BROWSING_RATES, "browsing")
+        visit.count(BROWSING_RATES, "browsing")
         raise
     if replay:
-        gate.count(BROWSING_RATES, "browsing")
+        visit.count(BROWSING_RATES, "browsing")
         return replay
     try:
-        if conversation and (forwarded := _forward(gate, conversation, message, request_id)):
-            return forwarded
-        return _ask(gate, conversation, message, page_url, request_id)
+        return _forward(visit, conversation, message) or _ask(visit, conversation, message)
     except Conversation.DoesNotExist:
         raise Refusal("no_conversation") from None
     except visitor_actions.ThreadFull:
@@ -65,39 +74,40 @@ def admit(gate: Gate) -> Admitted | Forwarded:
         raise Refusal("malformed") from None  # the id is another conversation's
 
 
-def _forward(gate: Gate, conversation: Conversation, message: str, request_id: UUID | None) -> Forwarded | None:
+def _check_length(text: str) -> None:
+    if len(text) > MAX_MESSAGE_CHARS:
+        raise Refusal("too_long")
+    if not text:
+        raise Refusal("malformed")
+
+
+def _forward(visit: Visit, conversation: Conversation, message: Incoming) -> Forwarded | None:
     if conversation.state != Conversation.State.WITH_PERSON:
         return None
-    gate.count(FORWARDING_RATES, "forwarding", conversation.token)
-    stored = visitor_actions.forward(conversation, message, request_id)
+    visit.count(FORWARDING_RATES, "forwarding", conversation.token)
+    stored = visitor_actions.forward(conversation, message.text, message.request_id)
     return Forwarded(token=conversation.token, message_id=stored.pk) if stored else None
 
 
-def _ask(
-    gate: Gate, conversation: Conversation | None, message: str, page_url: str, request_id: UUID | None
-) -> Admitted:
-    gate.count(gate.config.rate_limits, "chat", conversation.token if conversation else "")
-    if conversation is None:
-        conversation = Conversation(visitor=rate_limits.visitor_hash(gate.request))
-    elif conversation.exchanges.count() >= MAX_EXCHANGES:
+def _ask(visit: Visit, conversation: Conversation, message: Incoming) -> Admitted:
+    if conversation.pk and conversation.exchanges.count() >= MAX_EXCHANGES:
+        visit.count(BROWSING_RATES, "browsing")
         raise Refusal("conversation_full")
-    page_url = page_url if len(page_url) <= MAX_PAGE_URL_CHARS else ""
+    visit.count(visit.config.rate_limits, "chat", message.token)
+    page_url = message.page_url if len(message.page_url) <= MAX_PAGE_URL_CHARS else ""
     is_waiting = conversation.state == Conversation.State.WAITING
     with transaction.atomic() if is_waiting else nullcontext():
-        question = exchanges.open_exchange(message, conversation, gate.config, page_url=page_url, request_id=request_id)
+        question = exchanges.open_exchange(
+            message.text, conversation, visit.config, page_url=page_url, request_id=message.request_id
+        )
         assert question.exchange_id is not None
         if is_waiting:
             visitor_actions.note_question(conversation, question.exchange_id)
-    return Admitted(token=conversation.token, exchange_id=question.exchange_id, question=question)
-
-
-def _fields(body: dict[str, object]) -> tuple[str, str, str, UUID | None]:
-    message, token, page_url = (string_in(body, name) for name in ("message", "conversation", "page_url"))
-    if len(message) > MAX_MESSAGE_CHARS:
-        raise Refusal("too_long")
-    if not message:
-        raise Refusal("malformed")
-    return message, token, page_url, request_id_in(body)
+    return Admitted(
+        token=conversation.token,
+        exchange_id=question.exchange_id,
+        question=replace(question, payer=visit.caller.subscriber),
+    )
 
 
 def _taken_before(request_id: UUID | None, token: str) -> Admitted | Forwarded | None:

@@ -16,9 +16,12 @@ from sandy.providers.clients import close_clients
 from sandy.threads import in_thread
 
 from . import payloads
-from .admission import Admitted, Forwarded, admit
+from .admission import Admitted, Forwarded, Incoming, admit
+from .fields import request_id_in, string_in
 from .gate import Gate
+from .refusals import Refusal
 from .streaming import HEARTBEAT, STREAM_HEADERS, frame, let_in
+from .visit import BROWSING_RATES
 
 HEARTBEAT_SECONDS = 5.0
 REPLAY_POLL_SECONDS = 0.5
@@ -46,7 +49,7 @@ chat.login_required = False  # type: ignore[attr-defined]
 
 
 async def _begin(gate: Gate) -> HttpResponseBase | AsyncIterator[str]:
-    admitted = await let_in(gate, "POST", lambda: admit(gate))
+    admitted = await let_in(gate, "POST", lambda: admit(gate, _incoming(gate)))
     if isinstance(admitted, HttpResponseBase):
         return admitted
     if isinstance(admitted, Forwarded):
@@ -59,6 +62,16 @@ async def _begin(gate: Gate) -> HttpResponseBase | AsyncIterator[str]:
 async def _receipt(forwarded: Forwarded) -> AsyncIterator[str]:
     yield frame("start", {"conversation": forwarded.token, "message_id": records.message_id(forwarded.message_id)})
     yield frame("done", payloads.FORWARDED)
+
+
+def _incoming(gate: Gate) -> Incoming:
+    try:
+        body = gate.body()
+        text, token, page_url = (string_in(body, name) for name in ("message", "conversation", "page_url"))
+        return Incoming(text=text, token=token, page_url=page_url, request_id=request_id_in(body))
+    except Refusal:
+        gate.count(BROWSING_RATES, "browsing")
+        raise
 
 
 async def _relay(admitted: Admitted, question: Question, events: asyncio.Queue[AnswerEvent]) -> AsyncIterator[str]:

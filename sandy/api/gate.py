@@ -1,7 +1,6 @@
 """What every public route checks first: the origin, the size and the rate."""
 
 import json
-from collections.abc import Sequence
 from typing import TypeVar
 from urllib.parse import urlsplit
 
@@ -10,11 +9,11 @@ from django.utils import translation
 from django.utils.cache import patch_vary_headers
 
 from sandy.conf import deployment
-from sandy.limits import rate_limits
-from sandy.models import Config, Conversation, Purpose
-from sandy_text.storable import storable
+from sandy.limits.callers import web_caller
+from sandy.models import Config
 
 from .refusals import Refusal
+from .visit import Visit
 
 R = TypeVar("R", bound=HttpResponseBase)
 
@@ -22,17 +21,15 @@ R = TypeVar("R", bound=HttpResponseBase)
 MAX_BODY_BYTES = 32 * 1024
 MAX_CLIP_BYTES = 2 * 2**20
 CLIP_IN_SCOPE = "sandy.clip"
-# Every page view asks for the config, and an office shares one IP.
-BROWSING_RATES = ("visitor:300/m",)
 DEFAULT_PORTS = {"http": 80, "https": 443}
 
 
-class Gate:
-    """The checks on one request. Its methods block, and raise `Refusal`."""
+class Gate(Visit):
+    """A visit over HTTP, which also has an origin and a body."""
 
     def __init__(self, request: HttpRequest) -> None:
+        super().__init__(web_caller(request), Config())  # the defaults word a refusal if the database is away
         self.request = request
-        self.config = Config()  # the defaults word a refusal if the database is away
         self._allowed_origin = ""
 
     def enter(self) -> None:
@@ -51,17 +48,6 @@ class Gate:
         given = _origin(origin)
         return given is not None and given in map(_origin, own + self.config.allowed_origins)
 
-    def count(self, rates: Sequence[str], group: str, conversation: str = "") -> None:
-        """With no rate limits in the config row, the fixed ones are off too."""
-        if not self.config.rate_limits:
-            return
-        if wait := rate_limits.retry_after(self.request, rates, group=group, conversation=conversation):
-            raise Refusal("rate_limited", retry_after=wait)
-
-    def require_enabled(self) -> None:
-        if not self.config.enabled:
-            raise Refusal("disabled")
-
     def body(self) -> dict[str, object]:
         data = self.request.read(MAX_BODY_BYTES + 1)
         if len(data) > MAX_BODY_BYTES:
@@ -73,12 +59,6 @@ class Gate:
         if not isinstance(body, dict):
             raise Refusal("malformed")
         return body
-
-    def conversation(self, token: str) -> Conversation:
-        open_ones = Conversation.objects.filter(purpose=Purpose.VISITOR, erased_at=None)
-        if conversation := open_ones.filter(token=storable(token)).first():
-            return conversation
-        raise Refusal("no_conversation")
 
     def refuse(self, refusal: Refusal) -> HttpResponseBase:
         with translation.override(self.config.language):

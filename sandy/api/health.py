@@ -7,8 +7,9 @@ from sandy import knowledge, spend
 from sandy.llm.availability import usable_model
 from sandy.outages.database_watch import watched
 
-from .gate import BROWSING_RATES, Gate
+from .gate import Gate
 from .refusals import Refusal
+from .visit import BROWSING_RATES
 
 
 @transaction.non_atomic_requests

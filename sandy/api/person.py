@@ -13,7 +13,6 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from sandy.inbox import contact, visitor_actions, way_back
-from sandy.limits import rate_limits
 from sandy.models import Config, Conversation, InboxMessage
 
 from . import payloads
@@ -50,7 +49,7 @@ class FirstPersonView(PublicView):
 
     def post(self, request: Request) -> Response:
         body = self.gate.body()
-        request_id, new = request_id_in(body), Conversation(visitor=rate_limits.visitor_hash(self.gate.request))
+        request_id, new = request_id_in(body), self.gate.new_conversation()
         try:
             return _take_request(self.gate, _opened_by(request_id) or new, body)
         except IntegrityError:  # its twin arrived at the same moment

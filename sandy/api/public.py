@@ -16,8 +16,9 @@ from sandy.core.failures import log_failure
 from sandy.inbox.visitor_actions import ThreadFull
 from sandy.models import Conversation
 
-from .gate import BROWSING_RATES, Gate
+from .gate import Gate
 from .refusals import Refusal
+from .visit import BROWSING_RATES
 
 
 class AlwaysJson(BaseContentNegotiation):

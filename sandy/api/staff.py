@@ -20,6 +20,7 @@ from rest_framework.response import Response
 from rest_framework.views import exception_handler
 
 from sandy.limits import rate_limits
+from sandy.limits.callers import web_caller
 
 M = TypeVar("M", bound=Model)
 S = TypeVar("S", bound=serializers.BaseSerializer[Any])
@@ -80,7 +81,7 @@ class StaffView(generics.GenericAPIView[M]):
     def initial(self, request: Request, *args: object, **kwargs: object) -> None:
         self.headers["Cache-Control"] = "no-store"
         # Counted before the token is looked at, so that wrong tokens count too.
-        if wait := rate_limits.retry_after(request, RATES, group=self.rate_group):
+        if wait := rate_limits.retry_after(web_caller(request), RATES, group=self.rate_group):
             raise exceptions.Throttled(wait)
         if not apps.is_installed("rest_framework.authtoken"):
             raise TokensNotInstalled

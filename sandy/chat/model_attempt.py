@@ -48,7 +48,9 @@ class ModelAttempt:
     async def events(self) -> AsyncGenerator[Status | Delta, None]:
         """`result` is set when these end."""
         question = self.question
-        session = open_session(self.model, self.config, question.purpose, question.exchange_id, demo=DemoProvider())
+        session = open_session(
+            self.model, self.config, question.purpose, question.exchange_id, demo=DemoProvider(), payer=question.payer
+        )
         self.session = session
         opening, tools = self.opening, self.tools.offered
         self.trace.note_prompt(opening, [tool.spec for tool in tools], index_is_shared=self.index.whole)
@@ -88,8 +90,10 @@ class ModelAttempt:
         is_first_paid_call = len(self.trace.steps) == 1 and session.meter.cost
         # An eval may run another vendor, whose counts must not resize the live index.
         if usage and is_first_paid_call and self.question.purpose != Purpose.EVAL:
+            estimated = sum(map(tokens.estimate, called.request.texts()))
+            said = self.question.text + "".join(past.question + past.answer for past in self.question.history)
             with suppress(DatabaseFault):
-                await in_thread(knowledge.calibrate, sum(map(tokens.estimate, called.request.texts())), usage.prompt)
+                await in_thread(knowledge.calibrate, estimated, usage.prompt, visitor_text=said)
 
     def _reading_status(self) -> Status:
         with translation.override(self.config.language):

@@ -29,6 +29,7 @@ class Question:
     page_key: str = ""
     was_masked: bool = False
     exchange_id: int | None = None
+    payer: str = ""  # the key of the visitor whose own dollars it spends
     day: date = field(default_factory=_site_today)
     planted: str = ""  # an eval adds this to each article that the model reads
 

@@ -7,9 +7,11 @@ from django.db.models import QuerySet
 from django.dispatch import Signal
 from django.utils import timezone
 
-from sandy.models import Config, Conversation, Exchange, Finding
+from sandy.models import Config, Conversation, Exchange, Finding, LedgerEntry
 
 BATCH = 500
+# A visitor's dollars are counted by the day, and erasing a conversation must not renew them.
+PAYER_KEPT = timedelta(days=2)
 
 # Sent inside the transaction with `exchange_ids`, for packages above this one that keep copies.
 erasing = Signal()
@@ -27,6 +29,7 @@ def erase_old_text() -> None:
     old = Conversation.objects.filter(started_at__lt=cutoff, erased_at=None)
     _close(old.exclude(exchanges__asked_at__gte=cutoff))
     old.filter(reply_asked_at__lt=cutoff).update(reply_address="")
+    LedgerEntry.objects.filter(created_at__lt=timezone.now() - PAYER_KEPT).exclude(payer="").update(payer="")
 
 
 def _close(conversations: QuerySet[Conversation]) -> None:

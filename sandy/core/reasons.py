@@ -21,7 +21,7 @@ class Reason(StrEnum):
 
 # No model answered, and nothing went wrong: the site is set up so, and asking again at once would change nothing.
 # The others are `Fault`s, by which Sandy declines a call.
-NO_MODEL_BY_DESIGN = (Reason.NO_KEY.value, "ceiling", "no_price", "retired")
+NO_MODEL_BY_DESIGN = (Reason.NO_KEY.value, "ceiling", "visitor_limit", "no_price", "retired")
 
 # Editors write a reply for each of these, in the config row's `reply_<reason>`.
 FIXED_REPLIES = (

@@ -10,6 +10,7 @@ from sandy.models.knowledge import CatalogState
 
 CALLS_PER_SAMPLE = 20
 DEAD_BAND = 0.1
+MOST_VISITOR_SHARE = DEAD_BAND / 2
 HOLD = timedelta(days=1)
 LOWEST, HIGHEST = 0.4, 2.0
 
@@ -17,12 +18,17 @@ _sample: list[tuple[int, int]] = []
 _sampling = threading.Lock()
 
 
-def calibrate(estimated_tokens: int, reported_tokens: int) -> None:
+def calibrate(estimated_tokens: int, reported_tokens: int, *, visitor_text: str = "") -> None:
     """Takes one call's input, as `core.tokens.estimate` put it and as it was billed, cached tokens included.
 
     The factor is stored, so every process decides alike. It moves only by more than a tenth and at most once a day,
     since each move may switch between catalog and shortlist, and so lose the prompt cache.
+
+    `visitor_text` is the part of the input that a visitor wrote or steered. Vendors count only the whole, so a call
+    is left out unless that part is too small to matter, even at a token for each of its bytes.
     """
+    if len(visitor_text.encode()) > MOST_VISITOR_SHARE * min(estimated_tokens, reported_tokens):
+        return
     if estimated_tokens <= 0 or reported_tokens <= 0:
         return
     with _sampling:

@@ -16,7 +16,8 @@ from django.utils.translation import gettext as _
 from sandy.core.rate_notation import Rate
 from sandy.threads import in_thread
 
-from .rate_limits import Bucket, keyed_hash, visitor_hash, window_counts
+from .callers import keyed_hash, web_caller
+from .rate_limits import Bucket, window_counts
 
 BY_IP = Rate(layer="address", count=10, seconds=15 * 60)  # the layer's name is part of a cache key
 # Higher, so that one IP cannot lock a member of staff out.
@@ -41,18 +42,18 @@ class LoginThrottleMiddleware:
 
     def _throttle(self, request: HttpRequest) -> HttpResponse:
         with self._attempt(request) as ahead:
-            if wait := _seconds_to_wait(request, ahead):
+            if wait := _seconds_to_wait(ahead):
                 return _too_many_attempts(wait)
             response = cast(HttpResponse, self.get_response(request))
-            _count_failure(request, response, ahead)
+            _count_failure(response, ahead)
             return response
 
     async def _throttle_async(self, request: HttpRequest) -> HttpResponse:
         with self._attempt(request) as ahead:
-            if wait := await in_thread(_seconds_to_wait, request, ahead):
+            if wait := await in_thread(_seconds_to_wait, ahead):
                 return _too_many_attempts(wait)
             response = await cast(Awaitable[HttpResponse], self.get_response(request))
-            await in_thread(_count_failure, request, response, ahead)
+            await in_thread(_count_failure, response, ahead)
             return response
 
     @contextmanager
@@ -60,7 +61,7 @@ class LoginThrottleMiddleware:
         """Yields the attempts already under way in each bucket. They count, or guesses sent at once would all pass."""
         name = unicodedata.normalize("NFKC", request.POST.get("username", "").strip()[:300]).casefold()
         buckets = [
-            Bucket(group="login", rate=BY_IP, key=visitor_hash(request)),
+            Bucket(group="login", rate=BY_IP, key=web_caller(request).subscriber),
             Bucket(group="login", rate=BY_NAME, key=keyed_hash(name)),
         ]
         with self._lock:
@@ -83,20 +84,20 @@ def _is_admin_login(request: HttpRequest) -> bool:
     return match.url_name == "login" and "admin" in match.app_names
 
 
-def _seconds_to_wait(request: HttpRequest, ahead: dict[Bucket, int]) -> int:
+def _seconds_to_wait(ahead: dict[Bucket, int]) -> int:
     waits = [
         window.seconds_left
         for bucket, under_way in ahead.items()
-        for window in window_counts(request, bucket, increment=False)
+        for window in window_counts(bucket, increment=False)
         if window.count + under_way >= bucket.rate.count
     ]
     return max(waits, default=0)
 
 
-def _count_failure(request: HttpRequest, response: HttpResponse, buckets: dict[Bucket, int]) -> None:
+def _count_failure(response: HttpResponse, buckets: dict[Bucket, int]) -> None:
     if response.status_code == HTTPStatus.OK:  # the form again; a login that succeeds redirects
         for bucket in buckets:
-            window_counts(request, bucket, increment=True)
+            window_counts(bucket, increment=True)
 
 
 def _too_many_attempts(wait: int) -> HttpResponse:

@@ -4,27 +4,24 @@ import math
 import threading
 import time
 from collections import OrderedDict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from django.conf import settings
 from django.core.cache import caches
 from django.core.signals import setting_changed
 from django.dispatch import receiver
 from django.http import HttpRequest
-from django.utils.crypto import salted_hmac
 from django_ratelimit.core import get_usage
 
-from sandy.conf import deployment
-from sandy.core.rate_notation import Rate, parse_rate
+from sandy.core.rate_notation import Rate, rates_in
 from sandy.hangs import HangGuard
-from sandy_text.visitors import visitor_network
 
-SALT = "sandy.spend.limits"  # stored hashes depend on it, so it never changes
+from .callers import Caller, keyed_hash
+
 MOST_LOCAL_BUCKETS = 50_000
-# Past this many times their own limit, a visitor stops filling the site's, or one IP could shut the chat.
-FLOOD_FACTOR = 5
+_ANY_REQUEST = HttpRequest()  # the library asks for one, though the key is given to it
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,58 +34,57 @@ class Bucket:
 @dataclass(frozen=True)
 class WindowCount:
     count: int
+    limit: int
     seconds_left: int
 
-
-def visitor_hash(request: HttpRequest) -> str:
-    return keyed_hash(visitor_network(request.META, deployment().trusted_proxies))
-
-
-def keyed_hash(text: str) -> str:
-    return salted_hmac(SALT, text.encode(errors="replace"), algorithm="sha256").hexdigest()[:32]
+    @property
+    def is_over(self) -> bool:
+        return self.count > self.limit
 
 
-def retry_after(request: HttpRequest, rates: Sequence[str], *, group: str, conversation: str = "") -> int:
-    """Counts the request in every layer, and returns 0 if it is admitted, else the seconds to wait."""
-    if not rates:
-        return 0
-    keys = {
-        "visitor": visitor_hash(request),
-        "conversation": conversation and keyed_hash(conversation),
-        "site": keyed_hash("site"),
-    }
-    buckets = {
-        Bucket(group=group, rate=rate, key=keys[rate.layer]) for rate in map(parse_rate, rates) if keys[rate.layer]
-    }
-    windows: list[tuple[int, WindowCount]] = []  # each with its limit
-    is_flooding = False
-    for bucket in sorted(buckets, key=lambda bucket: bucket.rate.layer == "site"):  # the site's last
-        is_site, limit = bucket.rate.layer == "site", bucket.rate.count
-        for window in window_counts(request, bucket, increment=not (is_site and is_flooding)):
-            windows.append((limit, window))
-            if not is_site and window.count > FLOOD_FACTOR * limit:
-                is_flooding = True
-    if all(window.count <= limit for limit, window in windows):
+def retry_after(caller: Caller, limits: Sequence[str], *, group: str, conversation: str = "") -> int:
+    """Counts the request, and returns 0 if it is admitted, else the seconds to wait.
+
+    A refused request counts against its own caller, and fills no bucket that others depend on.
+    """
+    rates = sorted(rates_in(limits), key=lambda rate: rate.seconds)
+    own_keys = {"visitor": caller.limit_key, "conversation": conversation and keyed_hash(conversation)}
+    own = [Bucket(group=group, rate=rate, key=key) for rate in rates if (key := own_keys.get(rate.layer))]
+    windows = [window for bucket in own for window in window_counts(bucket, increment=True)]
+    for bucket in _shared_buckets(caller, rates, group):
+        if any(window.is_over for window in windows):
+            break
+        windows += window_counts(bucket, increment=True)
+    if not any(window.is_over for window in windows):
         return 0
     # A layer that this request has just filled would refuse the next one.
-    return max(window.seconds_left for limit, window in windows if window.count >= limit)
+    return max(window.seconds_left for window in windows if window.count >= window.limit)
 
 
-def window_counts(request: HttpRequest, bucket: Bucket, *, increment: bool) -> list[WindowCount]:
+def _shared_buckets(caller: Caller, rates: Sequence[Rate], group: str) -> Iterator[Bucket]:
+    """From the narrowest network to the whole site."""
+    for network in caller.networks:
+        for rate in rates:
+            if rate.layer == "visitor":
+                yield Bucket(group=group, rate=replace(rate, count=rate.count * network.visitors), key=network.key)
+    yield from (Bucket(group=group, rate=rate, key=keyed_hash("site")) for rate in rates if rate.layer == "site")
+
+
+def window_counts(bucket: Bucket, *, increment: bool) -> list[WindowCount]:
     """This process's own count, and the shared one if the cache gives it."""
     own = _local.count(bucket, increment=increment)
     usage = None
     if not _guard.is_hung:
         with suppress(Exception), _guard.watching():  # each cache backend has errors of its own
             usage = get_usage(
-                request,
+                _ANY_REQUEST,
                 group=f"sandy.{bucket.group}.{bucket.rate.layer}",
                 key=lambda *_: bucket.key,
                 rate=(bucket.rate.count, bucket.rate.seconds),
                 increment=increment,
             )
     # The library's window includes its last second.
-    return [own, WindowCount(usage["count"], usage["time_left"] + 1)] if usage else [own]
+    return [own, WindowCount(usage["count"], bucket.rate.count, usage["time_left"] + 1)] if usage else [own]
 
 
 class _LocalCounts:
@@ -109,7 +105,7 @@ class _LocalCounts:
                 self._windows[bucket] = count, ends
                 self._windows.move_to_end(bucket)
                 self._make_room(now)
-        return WindowCount(count, math.ceil(ends - now))
+        return WindowCount(count, bucket.rate.count, math.ceil(ends - now))
 
     def _make_room(self, now: float) -> None:
         while len(self._windows) > MOST_LOCAL_BUCKETS or next(iter(self._windows.values()))[1] <= now:

@@ -68,11 +68,17 @@ class ModelSession:
 
 
 def open_session(
-    model: ModelSpec, config: Config, purpose: Purpose, exchange_id: int | None = None, *, demo: Provider | None = None
+    model: ModelSpec,
+    config: Config,
+    purpose: Purpose,
+    exchange_id: int | None = None,
+    *,
+    demo: Provider | None = None,
+    payer: str = "",
 ) -> ModelSession:
     """`demo` plays the demo model, since only the caller knows its own tools."""
     inner = demo if demo and model.vendor == DEMO else client_for(model.vendor)
-    meter = MeteredProvider(inner, config=config, purpose=purpose, exchange_id=exchange_id)
+    meter = MeteredProvider(inner, config=config, purpose=purpose, exchange_id=exchange_id, payer=payer)
     apart = purpose if purpose in (Purpose.VISITOR, Purpose.AIDS) else None
     breaker = _breakers[deployment().credentials.get(model.vendor), apart]
     return ModelSession(model=model, provider=ResilientProvider(meter, breaker), meter=meter, breaker=breaker)

@@ -194,7 +194,11 @@ class Config(models.Model):
         default=defaults.rate_limits,
         blank=True,
         validators=[validators.rate_limits],
-        help_text=_("Questions for a visitor, a conversation or the site, by second, minute, hour or day."),
+        help_text=_(
+            "Questions for a visitor, a conversation or the site, by second, minute, hour or day. "
+            "A sum with a dollar sign is what one visitor may spend in an hour or a day; past it, that visitor gets "
+            "quotes. A question that alone costs more than the sum is still answered, and the next ones get quotes."
+        ),
     )
     allowed_origins = WordsField(
         _("other sites that may embed the chat"),

@@ -35,4 +35,4 @@ WITH_NO_TEAM = {
 
 
 def rate_limits() -> list[str]:
-    return ["visitor:8/m", "visitor:80/d", "conversation:30/h", "site:240/m"]
+    return ["visitor:8/m", "visitor:80/d", "visitor:$0.50/d", "conversation:30/h", "site:240/m"]

@@ -27,6 +27,7 @@ class LedgerEntry(models.Model):
     exchange = models.ForeignKey(
         Exchange, models.SET_NULL, "calls", null=True, blank=True, verbose_name=_("question and answer")
     )
+    payer = models.CharField(max_length=32, blank=True, editable=False)  # the visitor's keyed hash, while it counts
     model = models.CharField(_("model"), max_length=100)
     state = models.CharField(_("state"), max_length=10, choices=State, default=State.RESERVED)
     simulated = models.BooleanField(_("simulated"), default=False)  # outside the ceilings and the usage figures

@@ -8,7 +8,7 @@ from django.core.validators import RegexValidator, URLValidator
 from django.utils.translation import gettext_lazy as _
 
 from sandy.core.opening_hours import BadHours, parse_hours
-from sandy.core.rate_notation import parse_rate
+from sandy.core.rate_notation import parse_limit
 
 web_url = URLValidator(schemes=["http", "https"])
 colour = RegexValidator(r"^#[0-9a-fA-F]{6}\Z", _("Write a colour such as #0f766e."))
@@ -27,11 +27,16 @@ def support_address(value: str) -> None:
 def rate_limits(values: Sequence[str]) -> None:
     for value in values:
         try:
-            parse_rate(value)
+            parse_limit(value)
         except ValueError:
             message = _(
                 "%(value)s is not a rate limit. Write one such as visitor:8/m, conversation:30/h or site:240/m."
             )
+            if "$" in value:
+                message = _(
+                    "%(value)s is not a limit in dollars. It is for a visitor, by hour or day, and above zero, "
+                    "such as visitor:$0.25/h or visitor:$0.50/d."
+                )
             raise ValidationError(message, params={"value": value}) from None
 
 

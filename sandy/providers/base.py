@@ -144,6 +144,7 @@ class Fault(StrEnum):
     UNREACHABLE = "unreachable"  # no connection was made
     BROKEN = "broken"  # cut, stalled or timed out after it was sent
     CEILING = "ceiling"  # Sandy declined: the call does not fit under a ceiling
+    VISITOR_LIMIT = "visitor_limit"  # Sandy declined: this visitor has spent their own dollars
     NO_COUNTERS = "no_counters"  # Sandy declined: Redis is away
     NO_PRICE = "no_price"  # Sandy declined: the model has no price
     RETIRED = "retired"  # Sandy declined: the vendor has shut the model down

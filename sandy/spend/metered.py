@@ -44,11 +44,14 @@ class _CallState:
 class MeteredProvider:
     """Made for one question. Afterwards `calls` and `cost` say what it spent."""
 
-    def __init__(self, inner: Provider, *, config: Config, purpose: Purpose, exchange_id: int | None) -> None:
+    def __init__(
+        self, inner: Provider, *, config: Config, purpose: Purpose, exchange_id: int | None, payer: str = ""
+    ) -> None:
         self.inner = inner
         self.config = config
         self.purpose = purpose
         self.exchange_id = exchange_id
+        self.payer = payer
         self.calls: list[MeteredCall] = []
 
     @property
@@ -99,6 +102,8 @@ class MeteredProvider:
             purpose=self.purpose,
             model=call.request.model.id,
             exchange_id=self.exchange_id,
+            payer=self.payer,
+            question_cost=self.cost,
         )
 
     def _settle(self, call: _CallState) -> None:

@@ -18,8 +18,8 @@ from sandy.models import Alert, Config, LedgerEntry, Purpose
 from sandy.outages import late_writes
 from sandy.providers.base import Fault, ProviderError
 
-from .ceilings.counters import CeilingReached, counters
-from .ceilings.windows import Ceiling, Charge, caps, charges
+from .ceilings.counters import CeilingReached, VisitorLimitReached, counters
+from .ceilings.windows import Ceiling, Charge, caps, charges, visitor_caps
 
 logger = logging.getLogger(__name__)
 
@@ -37,22 +37,33 @@ class Reservation:
 
 
 def reserve(
-    amount: int, *, config: Config, purpose: Purpose, model: str, exchange_id: int | None = None
+    amount: int,
+    *,
+    config: Config,
+    purpose: Purpose,
+    model: str,
+    exchange_id: int | None = None,
+    payer: str = "",
+    question_cost: int = 0,
 ) -> Reservation:
-    """Commits a ledger row and holds `amount` nanodollars, or raises `ProviderError`. Call it outside a transaction."""
+    """Commits a ledger row and holds `amount` nanodollars, or raises `ProviderError`. Call it outside a transaction.
+
+    `payer` is the key of the visitor whose own limits apply, and `question_cost` what their question has cost so far.
+    """
     if amount < 0:
         raise ValueError("A reservation cannot be negative.")
     staff = purpose != Purpose.VISITOR
     charge, now = None, timezone.now()
     limits = caps(config, staff=staff)
+    own_limits = visitor_caps(config, question_cost=question_cost) if payer else None
     try:
         if amount:
             counters().fail_if_hung()
         entry = LedgerEntry.objects.create(
-            created_at=now, purpose=purpose, model=model, exchange_id=exchange_id, reserved=amount
+            created_at=now, purpose=purpose, model=model, exchange_id=exchange_id, reserved=amount, payer=payer
         )
-        charge = Charge(pk=entry.pk, created_at=entry.created_at, staff=staff, amount=amount)
-        reached = counters().reserve(charge, limits) if amount else None
+        charge = Charge(pk=entry.pk, created_at=entry.created_at, staff=staff, amount=amount, payer=payer)
+        reached = counters().reserve(charge, limits, own_limits) if amount else None
     except (RedisError, DatabaseFault) as error:
         _drop(charge)
         if isinstance(error, RedisError):
@@ -64,6 +75,8 @@ def reserve(
         raise ProviderError(Fault.NO_COUNTERS, type(error).__name__) from error
     if reached:
         _drop(charge)
+        if isinstance(reached, VisitorLimitReached):
+            raise ProviderError(Fault.VISITOR_LIMIT)
         _alert_if_spent(reached, amount, limits, exchange_id)
         raise ProviderError(Fault.CEILING, reached.ceiling)
     return Reservation(charge=charge, caps=limits)

@@ -11,9 +11,10 @@ from django.db import IntegrityError
 from django.http import HttpResponse, HttpResponseBase, JsonResponse, StreamingHttpResponse
 
 from sandy.api import payloads
-from sandy.api.gate import BROWSING_RATES, CLIP_IN_SCOPE, MAX_CLIP_BYTES, Gate
+from sandy.api.gate import CLIP_IN_SCOPE, MAX_CLIP_BYTES, Gate
 from sandy.api.refusals import Refusal
 from sandy.api.streaming import HEARTBEAT, STREAM_HEADERS, frame
+from sandy.api.visit import BROWSING_RATES
 from sandy.api.voice_routes import VoiceRefusal
 from sandy.models import Purpose
 from sandy.providers.base import ProviderError
@@ -27,7 +28,7 @@ from .turns import AnswerSpeaker, Ticket, ms_since
 
 
 async def transcribe(gate: Gate) -> HttpResponseBase:
-    arrived, voice = time.time(), MeteredVoice(gate.config, Purpose.VISITOR)
+    arrived, voice = time.time(), MeteredVoice(gate.config, Purpose.VISITOR, payer=gate.caller.subscriber)
     try:
         heard = await voice.hear(await in_thread(_clip, gate))
     except BadClip as bad:
@@ -52,11 +53,12 @@ async def speak(gate: Gate, token: str) -> HttpResponseBase:
 
 
 def _clip(gate: Gate) -> bytes:
-    # Counted apart from the chat route, so that a spoken question uses up no more than a typed one.
-    gate.count(gate.config.rate_limits, "voice")
     data = getattr(gate.request, "scope", {}).get(CLIP_IN_SCOPE) or gate.request.read(MAX_CLIP_BYTES + 1)
     if len(data) > MAX_CLIP_BYTES:
+        gate.count(BROWSING_RATES, "browsing")
         raise VoiceRefusal("too_large")
+    # Counted apart from the chat route, so that a spoken question uses up no more than a typed one.
+    gate.count(gate.config.rate_limits, "voice")
     return bytes(data)
 
 
@@ -70,7 +72,7 @@ def _claim(gate: Gate, token: str) -> AnswerSpeaker:
     exchange_id = payloads.exchange_id_of(body.get("message_id")) or 0
     if not exchanges.filter(pk=exchange_id).exists():
         raise Refusal("no_message")
-    speaker = AnswerSpeaker(ticket, exchange_id, gate.config)
+    speaker = AnswerSpeaker(ticket, exchange_id, gate.config, gate.caller.subscriber)
     try:
         speaker.claim()
     except IntegrityError:

@@ -47,6 +47,7 @@ class MeteredVoice:
     config: Config
     purpose: Purpose
     exchange_id: int | None = None
+    payer: str = ""
     cost: int = field(default=0, init=False)
     entry_id: int | None = field(default=None, init=False)  # the latest call's ledger row
 
@@ -95,7 +96,13 @@ class MeteredVoice:
         if not breaker.admits():
             raise ProviderError(Fault.RESTING)
         reservation = await in_thread(
-            reserve, owed.total, config=self.config, purpose=self.purpose, model=model.id, exchange_id=self.exchange_id
+            reserve,
+            owed.total,
+            config=self.config,
+            purpose=self.purpose,
+            model=model.id,
+            exchange_id=self.exchange_id,
+            payer=self.payer,
         )
         self.entry_id = reservation.entry_id
         is_estimate = True

@@ -54,10 +54,11 @@ def ms_since(moment: float) -> int:
 class AnswerSpeaker:
     """Reads one answer aloud while it is being written, and records the timings and the cost."""
 
-    def __init__(self, ticket: Ticket, exchange_id: int, config: Config) -> None:
+    def __init__(self, ticket: Ticket, exchange_id: int, config: Config, payer: str = "") -> None:
         self.ticket = ticket
         self.exchange_id = exchange_id
         self.config = config
+        self.payer = payer
         self.first_token_ms: int | None = None
         self.first_audio_ms: int | None = None
         self._row = SpokenTurn.objects.filter(exchange=exchange_id)
@@ -93,7 +94,7 @@ class AnswerSpeaker:
         """After one failure the rest is left to the browser too, so that the voice does not change back and forth."""
         if self._synthesis_failed:
             return None
-        voice = MeteredVoice(self.config, Purpose.VISITOR, self.exchange_id)
+        voice = MeteredVoice(self.config, Purpose.VISITOR, self.exchange_id, self.payer)
         audio = await voice.say(text)
         self._synthesis_failed |= audio is None
         if voice.cost:

@@ -91,5 +91,5 @@ def test_a_call_that_failed_is_not_told_as_one_that_was_never_made():
     with translation.override("he"):
         for fault in (Fault.KEY, Fault.REQUEST, Fault.BUSY, Fault.UNREACHABLE):
             assert str(REASONS[fault]).startswith("הפנייה למודל נכשלה")
-        for fault in (Fault.RESTING, Fault.CEILING, Fault.NO_COUNTERS):
+        for fault in (Fault.RESTING, Fault.CEILING, Fault.VISITOR_LIMIT, Fault.NO_COUNTERS):
             assert str(REASONS[fault]).startswith("פנייה למודל לא נשלחה")

@@ -6,6 +6,7 @@ from django.db import OperationalError
 
 from sandy.api import admission
 from sandy.limits import rate_limits
+from sandy.limits.callers import web_caller
 from sandy.models import Config, Conversation, Exchange
 from tests.support.shop import ANSWER, QUESTION
 
@@ -183,12 +184,14 @@ def test_a_malformed_content_type_does_no_harm(server):
 def test_an_address_that_the_server_took_from_an_untrusted_header_is_one_visitor(rf):
     requests = [rf.get("/", REMOTE_ADDR=claim, HTTP_X_FORWARDED_FOR=claim) for claim in ("192.0.2.1", "192.0.2.2")]
 
-    assert len(set(map(rate_limits.visitor_hash, requests))) == 1
+    assert len(set(map(web_caller, requests))) == 1
 
 
 def test_one_flooding_address_cannot_shut_the_chat_for_everyone(rf):
     def wait(address):
-        return rate_limits.retry_after(rf.get("/", REMOTE_ADDR=address), ["visitor:2/d", "site:20/d"], group="chat")
+        return rate_limits.retry_after(
+            web_caller(rf.get("/", REMOTE_ADDR=address)), ["visitor:2/d", "site:20/d"], group="chat"
+        )
 
     assert [bool(wait("192.0.2.1")) for _ in range(40)] == [False] * 2 + [True] * 38
     assert wait("192.0.2.2") == 0

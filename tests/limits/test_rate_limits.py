@@ -6,13 +6,14 @@ import pytest
 from django.test import RequestFactory
 
 from sandy.limits import rate_limits
-from sandy.limits.rate_limits import retry_after, visitor_hash
+from sandy.limits.callers import web_caller
+from sandy.limits.rate_limits import retry_after
 from tests.support.redis_server import RedisServer
 
 
 def visit(ip="192.0.2.1", forwarded=None):
     headers = {} if forwarded is None else {"X-Forwarded-For": forwarded}
-    return RequestFactory().get("/", REMOTE_ADDR=ip, headers=headers)
+    return web_caller(RequestFactory().get("/", REMOTE_ADDR=ip, headers=headers))
 
 
 def admitted(rates, ip="192.0.2.1", group="chat", conversation=""):
@@ -30,14 +31,15 @@ def shared_cache(settings, tmp_path):
 
 def test_a_visitors_hash_is_the_one_that_the_first_release_stored(settings):
     settings.SECRET_KEY = "a fixed key"
-    assert visitor_hash(visit()) == "932d3a25aa41a937e2e843dfd5b43e3f"
+    assert visit().limit_key == "932d3a25aa41a937e2e843dfd5b43e3f"
+    assert visit("2001:db8:0:1::1").limit_key == "42ee83c763a66f5986a700431115d4e5"
 
 
 def test_a_visitor_is_a_keyed_hash(settings):
-    before = visitor_hash(visit())
+    before = visit().limit_key
     settings.SECRET_KEY = "another"
     assert re.fullmatch("[0-9a-f]{32}", before)
-    assert visitor_hash(visit()) != before
+    assert visit().limit_key != before
 
 
 @pytest.mark.parametrize(
@@ -53,7 +55,7 @@ def test_a_visitor_is_a_keyed_hash(settings):
     ],
 )
 def test_a_visitor_is_an_ipv4_address_or_an_ipv6_network(one, other, same):
-    assert (visitor_hash(visit(one)) == visitor_hash(visit(other))) is same
+    assert (visit(one).limit_key == visit(other).limit_key) is same
 
 
 def test_two_visitors_behind_a_trusted_proxy_are_two_buckets(sandy_settings):
@@ -64,7 +66,7 @@ def test_two_visitors_behind_a_trusted_proxy_are_two_buckets(sandy_settings):
 
 
 def test_with_no_trusted_proxy_a_varying_forwarded_header_is_one_bucket():
-    assert len({visitor_hash(visit(forwarded=f"198.51.100.{n}")) for n in range(5)}) == 1
+    assert len({visit(forwarded=f"198.51.100.{n}").limit_key for n in range(5)}) == 1
 
 
 @pytest.mark.parametrize(
@@ -73,13 +75,33 @@ def test_with_no_trusted_proxy_a_varying_forwarded_header_is_one_bucket():
 )
 def test_behind_two_proxies_only_their_own_entries_are_believed(sandy_settings, forwarded, visitor):
     sandy_settings(TRUSTED_PROXIES=2)
-    assert visitor_hash(visit(forwarded=forwarded)) == visitor_hash(visit(visitor))
+    assert visit(forwarded=forwarded).limit_key == visit(visitor).limit_key
 
 
-def test_every_layer_counts_a_request_that_another_blocked():
-    rates = "visitor:1/d site:3/d"
+def test_a_refused_request_counts_against_its_own_visitor_and_not_against_the_site():
+    rates = "visitor:1/h visitor:3/d site:3/d"
     assert [admitted(rates) for _ in range(3)] == [True, False, False]
-    assert not admitted(rates, "192.0.2.2")
+    assert not admitted("visitor:3/d")
+    assert [admitted(rates, f"192.0.2.{n}") for n in (2, 3, 4)] == [True, True, False]
+
+
+def test_what_the_sites_short_window_refused_does_not_fill_its_long_one():
+    assert [admitted("site:3/d site:1/h") for _ in range(5)] == [True] + [False] * 4
+    assert admitted("site:3/d")
+
+
+@pytest.mark.parametrize(
+    ("addresses", "visitors"), [("2001:db8:0:{:x}::1", 2), ("2001:db8:0:{:x}00::1", 8)], ids=["/56", "/48"]
+)
+def test_one_subscribers_many_networks_are_a_few_visitors(addresses, visitors):
+    rates = "visitor:3/d site:25/d"
+    assert sum(admitted(rates, addresses.format(n)) for n in range(1, 40) for _ in range(4)) == 3 * visitors
+    assert admitted(rates, "2001:db8:1::1")
+
+
+def test_a_flooding_visitor_leaves_room_for_a_neighbour():
+    assert sum(admitted("visitor:3/d", "2001:db8:0:1::1") for _ in range(40)) == 3
+    assert admitted("visitor:3/d", "2001:db8:0:2::1")
 
 
 def test_a_conversation_is_limited_from_any_address_and_no_conversation_is_skipped():

@@ -114,6 +114,12 @@ def test_speech_stays_under_the_visitors_ceiling(caller, speech, configure):
     assert not speech.spoken
 
 
+def test_a_whole_spoken_turn_counts_under_one_visitors_dollars(caller):
+    caller.listen()
+    calls = LedgerEntry.objects.values_list("model", "payer").distinct()
+    assert len(calls) == 3 and len({payer for _, payer in calls} - {""}) == 1 and all(payer for _, payer in calls)
+
+
 def test_a_long_answer_is_spoken_only_up_to_the_limit(caller, monkeypatch):
     monkeypatch.setattr(sentences, "MOST_SPOKEN", 35)
     assert said(caller.listen()) == [*SENTENCES[:2], "המשך התשובה מופיע בשיחה."]

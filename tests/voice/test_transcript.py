@@ -41,6 +41,13 @@ def test_each_browsers_format_is_transcribed_and_charged_by_its_decoded_length(c
     assert not Exchange.objects.exists()
 
 
+def test_listening_spends_the_visitors_own_dollars(caller, speech, configure):
+    configure(rate_limits=["visitor:$0.0001/d"])
+    assert caller.send().status_code == 200
+    assert refusal(caller.send()) == (503, "unavailable")
+    assert costs() == [("settled", 2 * A_SECOND)]
+
+
 def test_each_model_is_told_the_language_in_its_own_way(caller, speech, configure):
     caller.send()
     configure(listening_model="whisper-1")

@@ -21,9 +21,13 @@ REASONS: dict[str, LazyText] = {
     Fault.REQUEST: _("The call to the model failed: the vendor refused the request."),
     Fault.BUSY: _("The call to the model failed: the vendor had an error or was overloaded."),
     Fault.UNREACHABLE: _("The call to the model failed: the vendor could not be reached."),
-    # These three can stop a later call, after the model has already read an article.
+    # These four can stop a later call, after the model has already read an article.
     Fault.RESTING: _("A call to the model was not sent: the vendor had failed again and again."),
     Fault.CEILING: _("A call to the model was not sent: it did not fit under a spending ceiling."),
+    Fault.VISITOR_LIMIT: _(
+        "A call to the model was not sent: this visitor had reached the dollar limit for one visitor. "
+        "Other visitors were not affected."
+    ),
     Fault.NO_COUNTERS: _("A call to the model was not sent: spending could not be counted."),
     Fault.NO_PRICE: _("No model was used: its price is not known."),
     Fault.RETIRED: _("No model was used: its vendor has shut it down."),

@@ -14,6 +14,7 @@ from sandy.knowledge.values import digest_of
 from sandy.models import TRAFFIC, Exchange, FeedItem, Outcome, Topic
 from sandy.models.conversations import FAILED
 from sandy.models.topics import SAMPLE
+from sandy.providers.base import Fault
 from sandy_text import hebrew
 
 from . import closing
@@ -31,8 +32,14 @@ class PendingQuestion(NamedTuple):
     nearest_key: str
     is_opening: bool
     outcome: str
+    reason: str
     helpful: bool | None
     asked_at: datetime
+
+    @property
+    def shows_a_gap(self) -> bool:
+        """Past their own dollars, a visitor is not given the model that others get, which might have answered."""
+        return self.outcome == Outcome.UNANSWERED and self.reason != Fault.VISITOR_LIMIT
 
     @property
     def wording(self) -> str:
@@ -146,7 +153,7 @@ def _choose_topics(batch: list[PendingQuestion], site: SiteVocabulary) -> tuple[
                 exchange_id=asked.pk,
                 topic_id=known[wording],
                 asked_at=asked.asked_at,
-                unanswered=asked.outcome == Outcome.UNANSWERED,
+                unanswered=asked.shows_a_gap,
                 voted_down=asked.helpful is False,
                 wording=wording,
                 signature=exemplar,

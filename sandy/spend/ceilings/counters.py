@@ -21,7 +21,7 @@ from sandy.hangs import HangGuard
 from sandy.models import LedgerEntry, LedgerIdentity
 
 from .follower import LedgerFollower
-from .windows import Account, Ceiling, Charge, charges
+from .windows import Account, Ceiling, Charge, VisitorCaps, charges
 
 SCRIPT = files(__package__).joinpath("check.lua").read_text(encoding="utf-8")
 TIMEOUT_SECONDS = 1.0
@@ -35,6 +35,10 @@ class CeilingReached:
 
     ceiling: Ceiling
     settled: Mapping[Ceiling, int]
+
+
+class VisitorLimitReached:
+    """The call's payer has nothing left, whatever room the ceilings have."""
 
 
 class Counters:
@@ -51,7 +55,9 @@ class Counters:
         self._follower = LedgerFollower(self.record_all) if self.embedded else None
         self._rebuilding = threading.Lock()
 
-    def reserve(self, charge: Charge, caps: Mapping[Ceiling, int]) -> CeilingReached | None:
+    def reserve(
+        self, charge: Charge, caps: Mapping[Ceiling, int], own: VisitorCaps | None = None
+    ) -> CeilingReached | VisitorLimitReached | None:
         """Holds the amount of a row that is already committed, if it fits under every cap."""
         if self._follower:
             self._follower.catch_up(own=charge.pk)
@@ -59,12 +65,15 @@ class Counters:
             self.reconcile(charge.created_at)
         account = charge.account
         daily = Ceiling.STAFF if charge.staff else Ceiling.DAILY
-        limits = caps[daily], caps.get(Ceiling.HOURLY, caps[daily])
+        own = own or VisitorCaps()
+        limits = caps[daily], caps.get(Ceiling.HOURLY, caps[daily]), own.day or "", own.hour or ""
         for _ in range(MOST_REBUILDS + 1):
             nonce = secrets.token_hex(8)
             verdict, *rest = self._run(account, "reserve", charge.id, charge.hour, charge.amount, *limits, nonce)
             if verdict == "ok":
                 return None
+            if verdict == "visitor":
+                return VisitorLimitReached()
             if verdict != "stale":
                 return CeilingReached(daily if verdict == "day" else Ceiling.HOURLY, _by_ceiling(account, rest))
             self._rebuild(account, ticket=rest[0])

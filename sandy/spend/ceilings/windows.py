@@ -1,4 +1,4 @@
-"""The three ceilings, and the windows that a call falls in."""
+"""The three ceilings, a visitor's own limits, and the windows that a call falls in."""
 
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta
@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from sandy.core.clock_windows import day_bounds, hour_start
 from sandy.core.money import to_nanos
+from sandy.core.rate_notation import dollar_limits_in
 from sandy.models import Config, LedgerEntry, Purpose
 
 EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
@@ -26,6 +27,23 @@ def caps(config: Config, *, staff: bool) -> dict[Ceiling, int]:
     if staff:
         return {Ceiling.STAFF: to_nanos(config.staff_daily_cap_usd)}
     return {Ceiling.DAILY: to_nanos(config.daily_cap_usd), Ceiling.HOURLY: to_nanos(config.hourly_cap_usd)}
+
+
+@dataclass(frozen=True, kw_only=True)
+class VisitorCaps:
+    """Nanodollars. None is no limit."""
+
+    day: int | None = None
+    hour: int | None = None
+
+
+def visitor_caps(config: Config, *, question_cost: int) -> VisitorCaps:
+    """What the question has cost so far is not held against it, so that none is cut off by its own first call."""
+    limits = dollar_limits_in(config.rate_limits)
+    return VisitorCaps(
+        day=min((limit.nanodollars + question_cost for limit in limits if not limit.is_hourly), default=None),
+        hour=min((limit.nanodollars + question_cost for limit in limits if limit.is_hourly), default=None),
+    )
 
 
 @dataclass(frozen=True)
@@ -54,16 +72,20 @@ class Charge:
     staff: bool
     amount: int
     settled: bool = False
+    payer: str = ""  # the visitor whose own limits it counts under
 
     @property
     def id(self) -> str:
         # A database that was restored from a backup hands out its keys again.
-        return f"{self.pk}:{(self.created_at - EPOCH) // MICROSECOND}"
+        row = f"{self.pk}:{(self.created_at - EPOCH) // MICROSECOND}"
+        return f"{row}:{self.payer}" if self.payer else row  # so the payer is known even when the row is gone
 
     @classmethod
     def released(cls, id: str, *, staff: bool) -> Self:
-        pk, microseconds = map(int, id.split(":"))
-        return cls(pk=pk, created_at=EPOCH + microseconds * MICROSECOND, staff=staff, amount=0, settled=True)
+        pk, _, rest = id.partition(":")
+        microseconds, _, payer = rest.partition(":")
+        created_at = EPOCH + int(microseconds) * MICROSECOND
+        return cls(pk=int(pk), created_at=created_at, staff=staff, amount=0, settled=True, payer=payer)
 
     @property
     def account(self) -> Account:
@@ -75,7 +97,7 @@ class Charge:
 
 
 def charges(entries: QuerySet[LedgerEntry]) -> list[Charge]:
-    rows = entries.values_list("pk", "created_at", "purpose", LedgerEntry.CHARGED, "cost", "simulated")
+    rows = entries.values_list("pk", "created_at", "purpose", LedgerEntry.CHARGED, "cost", "simulated", "payer")
     return [
         Charge(
             pk=pk,
@@ -83,6 +105,7 @@ def charges(entries: QuerySet[LedgerEntry]) -> list[Charge]:
             staff=purpose != Purpose.VISITOR,
             amount=0 if simulated else charged,
             settled=simulated or cost is not None,
+            payer=payer,
         )
-        for pk, created_at, purpose, charged, cost, simulated in rows
+        for pk, created_at, purpose, charged, cost, simulated, payer in rows
     ]

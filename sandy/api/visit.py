@@ -1,0 +1,42 @@
+"""The checks that every channel makes on a caller. None of them needs an HTTP request."""
+
+from collections.abc import Sequence
+
+from sandy.limits import rate_limits
+from sandy.limits.callers import Caller
+from sandy.models import Config, Conversation, Purpose
+from sandy_text.storable import storable
+
+from .refusals import Refusal
+
+# Every page view asks for the config, and an office shares one IP.
+BROWSING_RATES = ("visitor:300/m",)
+
+
+class Visit:
+    """One approach by a caller, under the settings of that moment. Its methods block, and raise `Refusal`."""
+
+    def __init__(self, caller: Caller, config: Config) -> None:
+        self.caller = caller
+        self.config = config
+
+    def count(self, rates: Sequence[str], group: str, conversation: str = "") -> None:
+        """With no rate limits in the config row, the fixed ones are off too."""
+        if not self.config.rate_limits:
+            return
+        if wait := rate_limits.retry_after(self.caller, rates, group=group, conversation=conversation):
+            raise Refusal("rate_limited", retry_after=wait)
+
+    def require_enabled(self) -> None:
+        if not self.config.enabled:
+            raise Refusal("disabled")
+
+    def conversation(self, token: str) -> Conversation:
+        open_ones = Conversation.objects.filter(purpose=Purpose.VISITOR, erased_at=None)
+        if conversation := open_ones.filter(token=storable(token)).first():
+            return conversation
+        raise Refusal("no_conversation")
+
+    def new_conversation(self) -> Conversation:
+        """It is not saved yet."""
+        return Conversation(visitor=self.caller.limit_key)

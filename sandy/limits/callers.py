@@ -1,0 +1,46 @@
+"""Who is asking, as the limits see it. Nothing past this module needs to know how a request arrived."""
+
+from dataclasses import dataclass
+
+from django.http import HttpRequest
+from django.utils.crypto import salted_hmac
+
+from sandy.conf import deployment
+from sandy_text.visitors import visitor_network
+
+SALT = "sandy.spend.limits"  # stored hashes depend on it, so it never changes
+# An IPv6 subscriber is given a /56 or a /48, and may ask from any /64 in it. Strangers may share one too,
+# so each of these prefixes gets the limits of several visitors.
+VISITORS_IN_PREFIX = {56: 2, 48: 8}
+
+
+@dataclass(frozen=True)
+class Network:
+    key: str
+    visitors: int  # it may ask as much as this many
+
+
+@dataclass(frozen=True, kw_only=True)
+class Caller:
+    limit_key: str  # a keyed hash, which is stored with a conversation
+    networks: tuple[Network, ...] = ()  # that the caller is a part of, from the narrowest
+
+    @property
+    def subscriber(self) -> str:
+        """The key for a limit that a change of address within one home or office must not renew."""
+        return self.networks[0].key if self.networks else self.limit_key
+
+
+def web_caller(request: HttpRequest) -> Caller:
+    proxies = deployment().trusted_proxies
+    own = visitor_network(request.META, proxies)
+    networks = (
+        Network(keyed_hash(wider), visitors)
+        for prefix, visitors in VISITORS_IN_PREFIX.items()
+        if (wider := visitor_network(request.META, proxies, ipv6_prefix=prefix)) != own
+    )
+    return Caller(limit_key=keyed_hash(own), networks=tuple(networks))
+
+
+def keyed_hash(text: str) -> str:
+    return salted_hmac(SALT, text.encode(errors="replace"), algorithm="sha256").hexdigest()[:32]
