@@ -12,6 +12,7 @@ BENCHMARKS = [
     "cpu",
     "streams",
     "streams_embedded",
+    "waiting",
     "soak",
     "importing",
     "site_search",

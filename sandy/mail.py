@@ -11,8 +11,8 @@ _SMTP = "django.core.mail.backends.smtp.EmailBackend"
 
 def has_mail_server() -> bool:
     """Django's own default, localhost:25, is what a site has when nobody set a server up."""
-    if hasattr(settings, "MAILERS"):  # from Django 6.1
-        mailer = settings.MAILERS.get("default", {})
+    if (mailers := getattr(settings, "MAILERS", None)) is not None:  # from Django 6.1
+        mailer = mailers.get("default", {})
         options = mailer.get("OPTIONS", {})
         backend, server = mailer.get("BACKEND", _SMTP), (options.get("host", "localhost"), options.get("port") or 25)
     else:

@@ -1,6 +1,7 @@
 """A conversation in the order in which it happened, and who said each part."""
 
 import heapq
+from collections.abc import Iterable
 from datetime import datetime
 
 from django.contrib.auth.base_user import AbstractBaseUser
@@ -18,7 +19,8 @@ def timeline(conversation: Conversation) -> list[Step]:
         return list(exchanges)
     messages = InboxMessage.objects.filter(thread=conversation.pk, erased_at=None).select_related("author")
     # Each table keeps its own order, even where two servers' clocks differ.
-    return list(heapq.merge(exchanges, messages.order_by("pk"), key=time_of))
+    tables: list[Iterable[Step]] = [exchanges, messages.order_by("pk")]
+    return list(heapq.merge(*tables, key=time_of))
 
 
 def time_of(step: Step) -> datetime:

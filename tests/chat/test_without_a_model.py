@@ -30,7 +30,8 @@ def test_a_vendors_own_variable_is_no_key(chat, monkeypatch, sandy_settings):
     assert Exchange.objects.get().reason == "no_key"
 
 
-def test_greetings_get_the_editors_reply_and_nonsense_the_hand_off(chat):
+def test_greetings_get_the_editors_reply_and_nonsense_the_hand_off(chat, configure):
+    configure(inbox=True)
     config = Config.load()
     expected = {"שלום!": config.reply_greeting, "תודה רבה": config.reply_thanks, "פלגזץ קרמבל": config.reply_unanswered}
 

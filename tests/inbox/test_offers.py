@@ -1,0 +1,77 @@
+"""What a visitor is offered, and that it is only ever what the site has set up."""
+
+from urllib.parse import unquote
+
+import pytest
+
+from sandy.core.guards.referrals import refers_to_team
+from sandy.models import defaults
+from tests.support.model_server import strings_in
+from tests.support.receivers import SMTP_BACKEND, set_mail_server
+from tests.support.shop import QUESTION, SUPPORT
+
+from .people import TEAM_EMAIL
+
+CONSOLE = "django.core.mail.backends.console.EmailBackend"
+A_PERSON = "אני רוצה נציג"
+
+
+@pytest.mark.parametrize(
+    ("host", "port", "backend", "can_mail"),
+    [
+        ("localhost", 25, SMTP_BACKEND, False),
+        ("mail.example", 25, CONSOLE, False),
+        ("mail.example", 587, SMTP_BACKEND, True),
+    ],
+)
+def test_mail_is_offered_only_with_a_server(visitor, configure, settings, host, port, backend, can_mail):
+    configure(inbox=False, support_email=TEAM_EMAIL)
+    set_mail_server(settings, host, port, backend)
+
+    config = visitor.http.get("/sandy/api/config").json()
+
+    assert config["reply_by_email"] is config["mails_replies"] is can_mail
+    assert (visitor.says(A_PERSON).done["text"] == defaults.REPLY_HUMAN) is can_mail
+
+
+def test_with_no_way_to_the_team_no_default_reply_sends_a_visitor_there(visitor, configure):
+    configure(inbox=False, sensitive_terms=["תביעה"])
+
+    replies = [visitor.says(text).done["text"] for text in (A_PERSON, "אגיש תביעה", "פלגזץ קרמבל")]
+
+    every_default = [text for name, text in vars(defaults).items() if name.startswith("REPLY_")]
+    assert set(replies) < set(defaults.WITH_NO_TEAM.values())
+    assert not any(refers_to_team(defaults.WITH_NO_TEAM.get(text, text)) for text in every_default)
+
+
+def test_an_editors_own_words_stand_and_the_model_is_told_that_there_is_no_team(shop, model, visitor, configure):
+    configure(inbox=False, support_url="", sensitive_terms=["תביעה"], reply_sensitive="מתקשרים אלינו: 03-5550100")
+
+    assert visitor.says("אגיש תביעה").done["text"] == "מתקשרים אלינו: 03-5550100"
+    visitor.says(QUESTION)
+    assert "no way to reach the team" in strings_in(model.requests)
+
+
+@pytest.mark.parametrize(
+    ("messages", "question"),
+    [
+        (["חויבתי פעמיים, תחזרו אליי 052-2345678"], "חויבתי פעמיים, תחזרו אליי"),
+        (["חויבתי פעמיים", "תודה", A_PERSON], "חויבתי פעמיים"),
+        (["חויבתי פעמיים", "תחזרו אליי 052-2345678"], "חויבתי פעמיים"),
+        (["חויבתי פעמיים", "052-2345678"], "חויבתי פעמיים"),
+        ([A_PERSON], ""),
+    ],
+)
+def test_the_form_opens_and_whatsapp_gets_the_real_question(visitor, configure, messages, question):
+    configure(support_url=SUPPORT)
+
+    *_, done = (visitor.says(message).done for message in messages)
+
+    assert done["wants_person"] and done["handoff_question"] == question
+    assert unquote(done["handoff_url"]) == SUPPORT + (question and f"?text={question}")
+    assert done.items() <= visitor.sees()["messages"][-1].items()
+
+
+def test_an_answered_question_opens_no_form_just_for_holding_an_address(shop, visitor):
+    assert not visitor.says("איך מעדכנים את המשלוח לכתובת dana@mail.example?").done["wants_person"]
+    assert visitor.says("מתי מגיע משלוח? תחזרו אליי 052-2345678").done["wants_person"]
