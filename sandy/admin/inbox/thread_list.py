@@ -12,8 +12,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
 from sandy.admin.common.screens import Context
-from sandy.core.guards import intent
-from sandy.core.guards.masking import without_masks
+from sandy.chat.handoff import real_question
 from sandy.inbox.contact import shown_phone, visible_line
 from sandy.inbox.notifying.booking import staff_channels
 from sandy.inbox.timeline import staff_name
@@ -134,14 +133,10 @@ def _subject(thread: InboxThread) -> list[str]:
     """What the latest request is about, and then the visitor's last words, if those are others."""
     messages = list(thread.messages.all())
     requested_at = max((each.at for each in messages if each.kind == Kind.REQUESTED), default=thread.changed_at)
-    said = [(each.asked_at, each.question) for each in thread.conversation.exchanges.all() if _says_something(each)]
+    questions = [(each.asked_at, real_question([each.question])) for each in thread.conversation.exchanges.all()]
+    said = [(at, question) for at, question in questions if question]
     said += [(each.at, each.text) for each in messages if each.kind == Kind.VISITOR and each.at >= requested_at]
     said.sort()
     before = [text for at, text in said if at < requested_at]
     after = [text for at, text in said if at >= requested_at]
     return list(dict.fromkeys([*(before[-1:] or after[:1]), *after[-1:]]))
-
-
-def _says_something(exchange: Exchange) -> bool:
-    words = without_masks(exchange.question)
-    return any(map(str.isalnum, words)) and not intent.small_talk(words)
