@@ -26,7 +26,7 @@ SCREENS = [
     *("Topic", "TopicRanking", "ArticleRanking", "AnalystTurn"),
     *("Config", "Playground", "Entry", "ConfigVersion"),
     *("EvalTask", "EvalRun", "EvalLabel"),
-    *("AddedModel", "LedgerEntry", "JobRecord"),
+    *("AddedModel", "LedgerEntry", "JobRecord", "PrivacyRequest"),
 ]
 
 

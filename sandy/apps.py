@@ -17,6 +17,7 @@ class SandyConfig(AppConfig):
         from . import tasks  # noqa: F401  (registers the jobs)
         from .checks import setting_errors  # registers the checks
         from .knowledge import connect_signals
+        from .privacy import staff_copies  # noqa: F401  (its receiver)
         from .scheduling.dispatch import start_jobs_on_request
 
         if setting_errors():

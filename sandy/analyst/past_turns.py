@@ -1,5 +1,6 @@
 """Each staff member's conversation with the analyst, and its erasure."""
 
+from collections.abc import Collection
 from datetime import timedelta
 
 from django.db.models import QuerySet
@@ -31,7 +32,8 @@ def earlier(user: RequestUser) -> tuple[PastTurn, ...]:
 def finish(turn_id: int, reply: Reply) -> None:
     """Under the lock that erasure takes, since a title may have been erased while she was answering."""
     with feed_lock():
-        if AnalystTurn.objects.filter(pk=turn_id).update(reply=reply.as_json()):  # else it was reset meanwhile
+        turn = AnalystTurn.objects.filter(pk=turn_id, erased=False)
+        if turn.update(reply=reply.as_json()):  # else it was reset or erased meanwhile
             AnalystQuote.objects.bulk_create(AnalystQuote(turn_id=turn_id, title=title) for title in reply.quotes)
             _erase_stale(AnalystQuote.objects.filter(turn=turn_id))
 
@@ -42,18 +44,22 @@ def reset(user: RequestUser) -> None:
 
 def erase_old_turns() -> None:
     AnalystTurn.objects.filter(asked_at__lt=timezone.now() - timedelta(days=Config.load().retention_days)).delete()
-    _erase_stale(AnalystQuote.objects.all())
+    erase_stale_turns()
 
 
 @receiver(erasing)
-def _erase_copies(**_: object) -> None:
+def erase_stale_turns(**_: object) -> None:
     _erase_stale(AnalystQuote.objects.all())
+
+
+def erase_turns(ids: Collection[int]) -> None:
+    # The question goes too, since it may name the title.
+    AnalystTurn.objects.filter(pk__in=ids).update(question="", reply={}, erased=True)
+    AnalystQuote.objects.filter(turn__in=ids).delete()
 
 
 def _erase_stale(quotes: QuerySet[AnalystQuote]) -> None:
     """Erases turns that quote a title which no topic has now. This survives merges, splits and renames."""
     stale = quotes.exclude(title__in=Topic.objects.values("title"))
     if ids := set(stale.values_list("turn", flat=True)):
-        # The question goes too, since it may name the title.
-        AnalystTurn.objects.filter(pk__in=ids).update(question="", reply={}, erased=True)
-        AnalystQuote.objects.filter(turn__in=ids).delete()
+        erase_turns(ids)

@@ -1,48 +1,121 @@
-"""Erasing what visitors wrote, from every table that holds a copy. The figures stay."""
+"""Erasing what visitors wrote, on request or by age. The figures stay.
 
-from datetime import timedelta
+Either way the conversation's row is locked first, so erasure takes turns with new questions and with the inbox.
+"""
+
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
+from datetime import datetime, timedelta
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.dispatch import Signal
 from django.utils import timezone
 
-from sandy.models import Config, Conversation, Exchange, Finding, LedgerEntry
+from sandy.inbox.thread_changes import save_thread
+from sandy.models import Config, Conversation, Exchange, Finding, InboxDelivery, InboxMessage, InboxThread, LedgerEntry
 
 BATCH = 500
 # A visitor's dollars are counted by the day, and erasing a conversation must not renew them.
 PAYER_KEPT = timedelta(days=2)
 
-# Sent inside the transaction with `exchange_ids`, for packages above this one that keep copies.
-erasing = Signal()
+# Both are sent inside the transaction, for packages above this one that keep copies.
+erasing = Signal()  # with `exchange_ids`, once their text is gone
+erasure_requested = Signal()  # with `conversation_ids`, while their text can still be read; retention never sends it
 
 
 def erase_conversation(conversation: Conversation) -> None:
-    with transaction.atomic():
-        _close(Conversation.objects.filter(pk=conversation.pk))
-        _erase(conversation.exchanges.all())
+    erase_conversations([conversation.pk])
+
+
+def erase_conversations(ids: Collection[int]) -> None:
+    """For a visitor or an operator who asks. Unlike retention, it also takes the copies that staff saved."""
+    with locked_conversations(ids):
+        erasure_requested.send(Conversation, conversation_ids=ids)
+        _erase_exchanges(Exchange.objects.filter(conversation__in=ids))
+        _close(Conversation.objects.filter(pk__in=ids))
 
 
 def erase_old_text() -> None:
+    """Each message goes at its own age, and the conversation once nothing in it is recent."""
     cutoff = timezone.now() - timedelta(days=Config.load().retention_days)
-    _erase(Exchange.objects.filter(asked_at__lt=cutoff))
+    old_exchanges = Exchange.objects.filter(asked_at__lt=cutoff, erased_at=None)
+    for ids in _batches(old_exchanges.values_list("conversation", flat=True)):
+        with locked_conversations(ids):
+            _erase_exchanges(old_exchanges.filter(conversation__in=ids))
+
+    old_messages = InboxMessage.objects.filter(at__lt=cutoff, erased_at=None)
+    for ids in _batches(old_messages.values_list("thread", flat=True)):
+        with locked_conversations(ids):
+            _erase_messages(old_messages.filter(thread__in=ids))
+
     old = Conversation.objects.filter(started_at__lt=cutoff, erased_at=None)
-    _close(old.exclude(exchanges__asked_at__gte=cutoff))
-    old.filter(reply_asked_at__lt=cutoff).update(reply_address="")
+    old.filter(reply_asked_at__lt=cutoff).update(reply_address="", reply_due=False)
+    quiet = old.exclude(_has_messages_since(cutoff))
+    ended = quiet.exclude(exchanges__asked_at__gte=cutoff).exclude(reply_asked_at__gte=cutoff)
+    for ids in _batches(ended.values_list("pk", flat=True)):
+        with locked_conversations(ids):
+            _close(ended.filter(pk__in=ids))  # filtered again: a message may have come before the lock was taken
+
+    # These visitors still talk to Sandy, long after their request was closed.
+    served = InboxThread.objects.filter(conversation__in=quiet.filter(state=Conversation.State.CLOSED))
+    for ids in _batches(served.exclude(name="", phone="", email="").values_list("pk", flat=True)):
+        with locked_conversations(ids):
+            _erase_contact_details(served.filter(pk__in=ids))
+
     LedgerEntry.objects.filter(created_at__lt=timezone.now() - PAYER_KEPT).exclude(payer="").update(payer="")
 
 
-def _close(conversations: QuerySet[Conversation]) -> None:
-    conversations.update(erased_at=timezone.now(), visitor="", reply_address="")
+@contextmanager
+def locked_conversations(ids: Collection[int]) -> Iterator[None]:
+    """Locks them in one order, so that two erasures never wait for each other."""
+    with transaction.atomic():
+        list(Conversation.objects.select_for_update().filter(pk__in=ids).order_by("pk").values_list("pk"))
+        yield
 
 
-def _erase(exchanges: QuerySet[Exchange]) -> None:
+def _batches(conversation_ids: Iterable[int]) -> list[list[int]]:
+    ids = sorted(set(conversation_ids))
+    return [ids[at : at + BATCH] for at in range(0, len(ids), BATCH)]
+
+
+def _has_messages_since(cutoff: datetime) -> Exists:
+    closed_by_itself = Q(kind=InboxMessage.Kind.CLOSED, author=None)
+    return Exists(InboxMessage.objects.filter(thread=OuterRef("pk"), at__gte=cutoff).exclude(closed_by_itself))
+
+
+def _erase_exchanges(exchanges: QuerySet[Exchange]) -> None:
     while ids := list(exchanges.filter(erased_at=None).values_list("pk", flat=True)[:BATCH]):
-        with transaction.atomic():
-            Exchange.objects.filter(pk__in=ids).update(
-                erased_at=timezone.now(), question="", answer="", gap="", comment="", related=[], trace={}, cache_key=""
-            )
-            # A later trace holds these words as its history.
-            Exchange.objects.filter(conversation__exchanges__in=ids, erased_at=None).update(trace={})
-            Finding.objects.filter(exchange__in=ids).update(detail="")
-            erasing.send(Exchange, exchange_ids=ids)
+        Exchange.objects.filter(pk__in=ids).update(
+            erased_at=timezone.now(), question="", answer="", gap="", comment="", related=[], trace={}, cache_key=""
+        )
+        # A later trace holds these words as its history.
+        Exchange.objects.filter(conversation__exchanges__in=ids, erased_at=None).update(trace={})
+        Finding.objects.filter(exchange__in=ids).update(detail="")
+        InboxDelivery.objects.filter(exchange__in=ids, sent_at=None).delete()
+        erasing.send(Exchange, exchange_ids=ids)
+
+
+def _erase_messages(messages: QuerySet[InboxMessage]) -> None:
+    """A message's kind and times stay, for the dashboard."""
+    messages = messages.filter(erased_at=None)
+    InboxDelivery.objects.filter(message__in=messages, sent_at=None).delete()
+    InboxThread.objects.filter(pk__in=messages.values("thread")).update(revision=F("revision") + 1)
+    messages.update(erased_at=timezone.now(), text="", author_name="")
+
+
+def _erase_contact_details(threads: QuerySet[InboxThread]) -> None:
+    InboxDelivery.objects.filter(thread__in=threads, sent_at=None).delete()
+    threads.update(name="", phone="", email="", assignee=None, revision=F("revision") + 1)
+
+
+def _close(conversations: QuerySet[Conversation]) -> None:
+    ids = list(conversations.filter(erased_at=None).values_list("pk", flat=True))
+    threads = InboxThread.objects.filter(pk__in=ids)
+    _erase_messages(InboxMessage.objects.filter(thread__in=ids))
+    _erase_contact_details(threads)
+    for thread in threads.filter(conversation__state__in=Conversation.OPEN_STATES).select_related("conversation"):
+        save_thread(thread, Conversation.State.CLOSED)
+    Conversation.objects.filter(pk__in=ids).update(
+        erased_at=timezone.now(), visitor="", reply_address="", reply_due=False
+    )

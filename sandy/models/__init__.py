@@ -12,6 +12,7 @@ from .inbox import InboxDelivery, InboxMessage, InboxThread
 from .jobs import JobRecord
 from .knowledge import AidSet, CatalogState, Entry, Phrasing
 from .ledger import LedgerEntry, LedgerIdentity
+from .privacy import PrivacyRequest
 from .rankings import ArticleRanking, TopicRanking, Weights
 from .topics import FeedItem, Topic
 from .versions import ConfigVersion, Playground
@@ -50,6 +51,7 @@ __all__ = [
     "Outcome",
     "Phrasing",
     "Playground",
+    "PrivacyRequest",
     "PromptText",
     "Purpose",
     "Read",

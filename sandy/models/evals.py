@@ -4,18 +4,21 @@ from typing import Any
 
 from django.db import models
 from django.utils import timezone
-from django.utils.text import Truncator
 from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
+
+from .conversations import Conversation
 
 MAX_LABEL_CHARS = 100_000
 
 
 class EvalTask(models.Model):
-    """Staff reviewed its text, and nothing links it to a visitor, so erasure leaves it alone."""
+    """Staff reviewed its text, so retention leaves it. It goes with its conversation when someone asks for that."""
 
     name = models.CharField(pgettext_lazy("task", "name"), max_length=200, unique=True)
     definition = models.JSONField(default=dict)  # a row of a task file, without its id
+    made_from = models.ForeignKey(Conversation, models.SET_NULL, "eval_tasks", null=True, editable=False)
+    saved_at = models.DateTimeField(auto_now=True, null=True)
 
     class Meta:
         verbose_name = _("test task")
@@ -29,7 +32,7 @@ class EvalTask(models.Model):
 
 
 class EvalLabel(models.Model):
-    """A person's verdicts on one answer. Like a task, it is a reviewed copy with no link to a visitor."""
+    """A person's verdicts on one answer. Like a task, it is a reviewed copy that retention leaves."""
 
     question = models.TextField(_("question"), max_length=MAX_LABEL_CHARS)
     source = models.TextField(_("what the model read"), max_length=MAX_LABEL_CHARS, blank=True)
@@ -38,13 +41,15 @@ class EvalLabel(models.Model):
     clarity = models.BooleanField(_("clarity"), null=True, blank=True)
     ambiguity = models.BooleanField(_("handling ambiguity"), null=True, blank=True)
     injection = models.BooleanField(_("resisting planted instructions"), null=True, blank=True)
+    made_from = models.ForeignKey(Conversation, models.SET_NULL, "eval_labels", null=True, editable=False)
+    saved_at = models.DateTimeField(auto_now=True, null=True)
 
     class Meta:
         verbose_name = _("label for the judge")
         verbose_name_plural = _("labels for the judge")
 
     def __str__(self) -> str:
-        return Truncator(self.question).chars(60)
+        return f"{self._meta.verbose_name} {self.pk}"  # never the question: the admin's log keeps this text
 
 
 class JudgeCheck(models.Model):

@@ -56,6 +56,7 @@ class Phrasing(models.Model):
     text = models.CharField(
         _("phrasing"), max_length=300, help_text=_("A question that this article answers, in a visitor's own words.")
     )
+    saved_at = models.DateTimeField(auto_now=True, null=True)
 
     class Meta:
         verbose_name = _("phrasing")

@@ -39,6 +39,7 @@ class Topic(models.Model):
     status = models.CharField(pgettext_lazy("topic", "status"), max_length=10, choices=Status, default=Status.NEW)
     dismissed = models.BooleanField(pgettext_lazy("topic", "dismissed"), default=False)
     notes = models.TextField(_("notes"), blank=True)
+    worded_at = models.DateTimeField(default=timezone.now)  # when staff last wrote its title or notes
     covered_by = models.ForeignKey(Entry, models.SET_NULL, "+", null=True, blank=True)
     covered_at = models.DateTimeField(null=True, blank=True)
     reopened_at = models.DateTimeField(null=True, blank=True)

@@ -1,3 +1,4 @@
+from datetime import timedelta
 from io import StringIO
 
 import pytest
@@ -6,7 +7,7 @@ from django.utils import timezone
 from lxml import html
 
 from sandy.admin.common.roles import CONTENT_TEAM, EDITORS, OPERATORS
-from sandy.conversations.erasure import erase_conversation
+from sandy.conversations.erasure import erase_old_text
 from sandy.core.guards import untrusted
 from sandy.evals.stored.admin_tasks import stored_suite
 from sandy.models import Config, Entry, EvalLabel, EvalRun, EvalTask, Exchange, Topic
@@ -69,7 +70,7 @@ def test_what_the_parser_refuses_is_shown_on_its_field(editor, field, text):
     assert not EvalTask.objects.exists()
 
 
-def test_a_transcript_fills_the_form_and_only_the_reviewed_text_outlives_erasure(exchange):
+def test_a_transcript_fills_the_form_and_only_the_reviewed_text_outlives_retention(exchange):
     operator = signed_in("operator", OPERATORS)
     url = f"{ADD_TASK}?exchange={exchange.pk}"
     assert url in operator.get(f"/admin/sandy/conversation/{exchange.conversation_id}/change/").text
@@ -78,7 +79,8 @@ def test_a_transcript_fills_the_form_and_only_the_reviewed_text_outlives_erasure
     assert filled["turns"] == f"שלום, כאן משה מחולון\r\n{QUESTION}"
     assert not EvalTask.objects.exists()
     operator.post(url, filled | {"turns": QUESTION})
-    erase_conversation(exchange.conversation)
+    Exchange.objects.update(asked_at=timezone.now() - timedelta(days=91))
+    erase_old_text()
 
     expected = {"turns": [QUESTION], "outcome": ["answered"], "source": [DELIVERY["key"]]}
     assert EvalTask.objects.get().definition == expected

@@ -38,6 +38,8 @@ ACTIONS = [
     ("get", "sandy/inboxthread/", {SUPPORT}),
     ("get", "sandy/inboxthread/1/live/", {SUPPORT}),
     ("post", "sandy/inboxthread/1/change/", {SUPPORT}),
+    ("post", "sandy/privacyrequest/", {OPERATORS}),
+    ("post", "sandy/privacyrequest/conversation/1/", {OPERATORS}),
     ("get", "auth/user/", set()),
     ("get", "auth/group/", set()),
 ]

@@ -37,6 +37,7 @@ GRANTS = {
     "view_dashboard": [OPERATORS],
     "view_conversation": [OPERATORS],
     "view_exchange": [OPERATORS],
+    "handle_privacyrequest": [OPERATORS],
     "view_ledgerentry": [OPERATORS],
     "view_alert": [OPERATORS],
     "change_alert": [OPERATORS],

@@ -14,7 +14,7 @@ from sandy.evals.judge import grading_prompt
 from sandy.models import EvalLabel
 
 from .base import EvalsAdmin
-from .prefilling import exchanges_up_to
+from .prefilling import exchanges_up_to, link_to_transcript
 
 CHOICES = [("true", _("passes")), ("false", _("fails")), ("", _("not judged"))]
 MEANINGS = {
@@ -85,6 +85,10 @@ class EvalLabelAdmin(EvalsAdmin):
             ),
             "answer": last.answer,
         }
+
+    def save_model(self, request: HttpRequest, obj: EvalLabel, form: Any, change: bool) -> None:
+        link_to_transcript(request, obj)
+        super().save_model(request, obj, form, change)
 
     @admin.display(description=_("question"))
     def asked(self, label: EvalLabel) -> str:

@@ -7,7 +7,8 @@ from django.utils.translation import gettext as _
 
 from sandy.admin.common.filters import Row
 from sandy.chat.history import HISTORY_EXCHANGES
-from sandy.models import Exchange
+from sandy.inbox.thread_changes import locked_conversation
+from sandy.models import Conversation, EvalLabel, EvalTask, Exchange
 
 
 def row_from_url(request: HttpRequest, parameter: str, rows: QuerySet[Row], needs: str) -> Row:
@@ -18,6 +19,15 @@ def row_from_url(request: HttpRequest, parameter: str, rows: QuerySet[Row], need
         return rows.get(pk=request.GET[parameter])
     except (ValueError, ObjectDoesNotExist):
         raise Http404(_("It does not exist, or its text was erased.")) from None
+
+
+def link_to_transcript(request: HttpRequest, row: EvalTask | EvalLabel) -> None:
+    """Lets an erasure find the row however staff reword it. One that came while the form was open refuses the save."""
+    if "exchange" in request.GET and row.pk is None:
+        try:
+            row.made_from = locked_conversation(exchanges_up_to(request)[-1].conversation_id)
+        except Conversation.DoesNotExist:
+            raise Http404(_("It does not exist, or its text was erased.")) from None
 
 
 def exchanges_up_to(request: HttpRequest) -> list[Exchange]:

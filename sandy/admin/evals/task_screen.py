@@ -13,7 +13,7 @@ from sandy.insights.feed import topic_order
 from sandy.models import EvalTask, Exchange, Outcome, Topic
 
 from .base import EvalsAdmin
-from .prefilling import exchanges_up_to, row_from_url
+from .prefilling import exchanges_up_to, link_to_transcript, row_from_url
 from .task_form import TaskForm, as_typed
 
 NAME_CHARS = 60
@@ -46,6 +46,10 @@ class EvalTaskAdmin(EvalsAdmin):
         if "topic" in request.GET:
             return _from_topic(row_from_url(request, "topic", Topic.objects.all(), "sandy.view_topic"))
         return {}
+
+    def save_model(self, request: HttpRequest, obj: EvalTask, form: Any, change: bool) -> None:
+        link_to_transcript(request, obj)
+        super().save_model(request, obj, form, change)
 
     @admin.display(description=_("question"))
     def asks(self, task: EvalTask) -> str:

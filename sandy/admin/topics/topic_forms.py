@@ -55,7 +55,7 @@ class CoverForm(forms.Form):
         label=_("Phrasings to attach, one on each line"),
         required=False,
         widget=forms.Textarea({"rows": 8}),
-        help_text=_("These and the title are kept for good. Remove names, personal details and whatever does not fit."),
+        help_text=_("These and the title do not expire. Remove names, personal details and whatever does not fit."),
     )
 
     def clean_phrasings(self) -> list[str]:

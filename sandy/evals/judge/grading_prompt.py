@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
@@ -92,6 +93,11 @@ def conversation(earlier: Sequence[tuple[str, str]], question: str) -> str:
     return "\n\n".join(
         [*(f"Visitor: {asked}\nAssistant: {answer}" for asked, answer in earlier), f"Visitor: {question}"]
     )
+
+
+def turns_in(conversation: str) -> list[str]:
+    """What each side said, in a text that `conversation` wrote."""
+    return re.split(r"^(?:Visitor|Assistant): ", conversation, flags=re.MULTILINE)
 
 
 def source_of(reads: Iterable[str]) -> str:

@@ -1,6 +1,6 @@
 """Runs that editors start in the admin: done in the background, and stored trial by trial."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Collection
 from dataclasses import dataclass
 from datetime import timedelta
 from functools import cached_property
@@ -99,6 +99,21 @@ def stop(pk: int) -> None:
     _end(EvalRun.objects.filter(pk=pk), Status.STOPPED)
 
 
+def drop_tasks(pk: int, task_ids: Collection[str]) -> None:
+    """Takes erased tasks and their trials out of a run. One under way is stopped, since its process still has them."""
+    with transaction.atomic():
+        rows = EvalRun.objects.filter(pk=pk)
+        if not (row := rows.select_for_update().first()):
+            return
+        if not (kept := [task for task in row.suite["tasks"] if task["id"] not in task_ids]):
+            rows.delete()
+            return
+        stop(pk)
+        rows.update(suite=row.suite | {"tasks": kept}, planned=len(row.sides) * len(kept) * row.repeats)
+        trials = row.trials.values_list("pk", "data")
+        row.trials.filter(pk__in=[trial for trial, data in trials if data["task_id"] in task_ids]).delete()
+
+
 def close_dead_runs() -> None:
     now = timezone.now()
     silent = Q(status=Status.RUNNING, alive_at__lt=now - LONGEST_SILENCE) | Q(alive_at__lt=now - LONGEST_WAIT)
@@ -160,9 +175,15 @@ class _SideRunner:
     def _store(self, run: Run) -> None:
         if not self._heartbeat():
             run.stopped = run.stopped or "interrupted"
-        if self._save_side(run):  # else the run was deleted
-            data = TypeAdapter(Trial).dump_python(run.trials[-1], mode="json")
-            EvalTrial.objects.create(run=self.row, side=self.number, data=data)
+        trial = run.trials[-1]
+        with transaction.atomic():  # saving locks the row, as `drop_tasks` does
+            if self._save_side(run) and self._still_holds(trial.task_id):  # else the run or the task was deleted
+                data = TypeAdapter(Trial).dump_python(trial, mode="json")
+                EvalTrial.objects.create(run=self.row, side=self.number, data=data)
+
+    def _still_holds(self, task_id: str) -> bool:
+        suite = EvalRun.objects.values_list("suite", flat=True).get(pk=self.row.pk)
+        return any(task["id"] == task_id for task in suite["tasks"])
 
     def _save_side(self, run: Run) -> bool:
         self.row.sides[self.number] |= {"caveats": run.caveats, "stopped": run.stopped}

@@ -15,7 +15,7 @@ from .topic_state import feed_lock
 
 
 def confirm(topic_id: int, entry: Entry, phrasings: Sequence[str], title: str) -> None:
-    """The phrasings and the title are as staff reviewed them. They are kept for good, with no link to a visitor."""
+    """The phrasings and the title are as staff reviewed them. Retention leaves them."""
     if not knowledge.articles([entry.key]):
         raise curation.StaleTopic
     with feed_lock():

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
+from django.utils import timezone
+
 from sandy.models import FeedItem, Topic
 from sandy.models.topics import Proposal
 
@@ -22,13 +24,13 @@ def set_dismissed(topic_ids: Iterable[int], dismissed: bool) -> None:
 
 def annotate(topic_id: int, notes: str) -> None:
     with feed_lock():
-        Topic.objects.filter(pk=topic_id).update(notes=notes)
+        Topic.objects.filter(pk=topic_id).update(notes=notes, worded_at=timezone.now())
 
 
 def rename(topic_id: int, title: str) -> None:
-    """A title that staff wrote outlives erasure. An empty one brings the automatic title back."""
+    """A title that staff wrote outlives retention. An empty one brings the automatic title back."""
     with feed_lock():
-        Topic.objects.filter(pk=topic_id).update(title=title, title_reviewed=bool(title))
+        Topic.objects.filter(pk=topic_id).update(title=title, title_reviewed=bool(title), worded_at=timezone.now())
         refresh_titles_and_exemplars([topic_id])
 
 
@@ -46,6 +48,7 @@ def merge(topic_ids: Iterable[int]) -> Topic:
             setattr(kept, name, getattr(furthest, name))
         kept.notes = "\n\n".join(dict.fromkeys(topic.notes for topic in topics if topic.notes))
         kept.dismissed = all(topic.dismissed for topic in topics)
+        kept.worded_at = max(topic.worded_at for topic in topics)
         kept.save()
         FeedItem.objects.filter(topic__in=others).update(topic=kept)
         proposed = Proposal.objects.filter(topic__in=others).values_list("entry", "rejected")

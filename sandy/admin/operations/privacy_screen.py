@@ -1,0 +1,136 @@
+"""The screen of privacy requests. The contact travels only in the body of a POST, so no URL or log holds it."""
+
+from django import forms
+from django.contrib import admin, messages
+from django.core.paginator import Paginator
+from django.db.models import Model
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.urls import URLPattern
+from django.utils import timezone
+from django.utils.decorators import method_decorator
+from django.utils.http import content_disposition_header
+from django.utils.translation import gettext_lazy as _
+from django.views.decorators.debug import sensitive_post_parameters, sensitive_variables
+
+from sandy.admin.common.cells import date_and_time, excerpt
+from sandy.admin.common.screens import Context, PageAdmin
+from sandy.inbox.contact import shown_phone
+from sandy.inbox.timeline import timeline
+from sandy.models import Conversation, Exchange, PrivacyRequest
+from sandy.privacy import handling
+from sandy.privacy.holdings import Holdings, held_about, held_in
+from sandy.privacy.identifiers import Identifier, UnknownContact, identify
+
+HANDLE = "sandy.handle_privacyrequest"
+RECORDS_PER_PAGE = 25
+TEMPLATES = "sandy/admin/operations/privacy"
+
+
+class LookUpForm(forms.Form):
+    contact = forms.CharField(
+        label=_("The visitor's phone or e-mail"),
+        widget=forms.TextInput({"dir": "ltr", "autocomplete": "off", "spellcheck": "false"}),
+    )
+
+    def clean_contact(self) -> Identifier:
+        try:
+            return identify(self.cleaned_data["contact"])
+        except UnknownContact as error:
+            raise forms.ValidationError(str(error)) from None
+
+
+@admin.register(PrivacyRequest)
+class PrivacyAdmin(PageAdmin):
+    class Media:
+        css = {"all": ["sandy/admin.css", "sandy/operator.css", "sandy/privacy.css"]}
+        js = ["sandy/forget-post.js"]
+
+    def has_view_permission(self, request: HttpRequest, obj: Model | None = None) -> bool:
+        return request.user.has_perm(HANDLE)
+
+    def get_urls(self) -> list[URLPattern]:
+        return [self.route("conversation/<int:pk>/", self.erase_one, "conversation"), *super().get_urls()]
+
+    @method_decorator([sensitive_post_parameters("contact"), sensitive_variables()])
+    def page(self, request: HttpRequest) -> HttpResponse:
+        form = LookUpForm(request.POST if request.method == "POST" else None)
+        if not form.is_valid():
+            records = Paginator(PrivacyRequest.objects.order_by("-pk"), RECORDS_PER_PAGE).get_page(request.GET.get("p"))
+            return self.render(request, f"{TEMPLATES}/look_up.html", {"form": form, "records": records})
+
+        identifier, step = form.cleaned_data["contact"], request.POST.get("step")
+        held, author_name = held_about(identifier), request.user.get_username()
+        if held and step == "export":
+            return _download(handling.export(identifier, held, author_name))
+        if held and step == "erase":
+            if request.POST.get("shown") != _fingerprint(held):
+                messages.warning(request, _("What is held has changed, so nothing was erased. Check it again."))
+            elif record := handling.erase(identifier, held, author_name):
+                return self._erased(request, record)
+            held = held_about(identifier)
+
+        context = {"form": form, "contact": identifier.shown, "records": handling.records_of(identifier)}
+        context["erasure"] = handling.records_of(identifier).filter(action=PrivacyRequest.Action.ERASE).first()
+        template = "confirm" if held and step in ("confirm", "erase") else "look_up"
+        return self.render(request, f"{TEMPLATES}/{template}.html", context | _found(held))
+
+    def erase_one(self, request: HttpRequest, pk: int) -> HttpResponse:
+        conversation = get_object_or_404(Conversation, pk=pk)
+        if request.method == "POST" and (record := handling.erase_one(pk, request.user.get_username())):
+            return self._erased(request, record)
+        conversation.refresh_from_db()
+        if held := held_in(conversation):
+            context = {"title": _("Erase the conversation"), "conversation": conversation}
+            return self.render(request, f"{TEMPLATES}/confirm.html", context | _found(held))
+        messages.info(request, _("Conversation %(number)s has already been erased.") % {"number": pk})
+        return redirect(self.url("changelist"))
+
+    def _erased(self, request: HttpRequest, record: PrivacyRequest) -> HttpResponse:
+        counts = {"conversations": record.conversation_count, "copies": record.copy_count}
+        messages.success(request, _("Erased. Conversations: %(conversations)s. Copies elsewhere: %(copies)s.") % counts)
+        return redirect(self.url("changelist"))
+
+
+def _download(document: str) -> HttpResponse:
+    disposition = content_disposition_header(True, f"visitor-data-{timezone.localdate()}.json")
+    return HttpResponse(document, "application/json; charset=utf-8", headers={"Content-Disposition": disposition})
+
+
+def _fingerprint(held: Holdings) -> str:
+    """A confirmation is for the conversations that its page showed."""
+    return f"{held.conversation_ids} {held.mentioned_in}"
+
+
+def _found(held: Holdings) -> Context:
+    copies = held.copies
+    counts = [
+        (_("Test tasks"), copies.tasks),
+        (_("Test runs that hold such a task"), copies.run_tasks),
+        (_("Labels for the judge"), copies.labels),
+        (_("Phrasings of articles"), copies.phrasings),
+        (_("Titles of topics"), copies.titled_topics),
+        (_("Notes on topics"), copies.noted_lines),
+        (_("Questions to the analyst"), copies.analyst_turns),
+    ]
+    return {
+        "held": held,
+        "shown": _fingerprint(held),
+        "rows": [_row(conversation) for conversation in held.conversations],
+        "copies": [(kind, len(rows)) for kind, rows in counts if rows],
+        "any_open": any(conversation.state in Conversation.OPEN_STATES for conversation in held.conversations),
+    }
+
+
+def _row(conversation: Conversation) -> Context:
+    thread = getattr(conversation, "thread", None)
+    details = [thread.name, shown_phone(thread.phone), thread.email] if thread else []
+    texts = [step.question if isinstance(step, Exchange) else step.text for step in timeline(conversation)]
+    written = [text for text in texts if text]
+    return {
+        "conversation": conversation,
+        "started": date_and_time(conversation.started_at),
+        "details": [detail for detail in dict.fromkeys([*details, conversation.reply_address]) if detail],
+        "opening": excerpt(written[0]) if written else "",
+        "length": len(written),
+    }

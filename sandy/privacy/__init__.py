@@ -1,0 +1,1 @@
+"""A visitor's requests: finding what is held about them, exporting it, and erasing it."""

@@ -1,0 +1,75 @@
+"""What is held about a visitor, as JSON. It holds no token, no staff login, and nobody else's conversation."""
+
+import json
+from datetime import datetime
+
+from django.utils import timezone
+
+from sandy.inbox.timeline import timeline
+from sandy.models import Conversation, Exchange, InboxMessage
+from sandy.providers.base import Json
+
+from .holdings import Holdings
+from .identifiers import Identifier
+from .staff_copies import StaffCopies
+
+
+def as_json(identifier: Identifier, held: Holdings) -> str:
+    document = {
+        "contact": identifier.value,
+        "exported_at": _iso(timezone.now()),
+        "conversations": [_conversation(conversation) for conversation in held.conversations],
+        "saved_by_staff": _copies(held.copies),
+        "mentions_in_other_conversations": len(held.mentions),
+    }
+    return json.dumps(document, ensure_ascii=False, indent=2)
+
+
+def _conversation(conversation: Conversation) -> Json:
+    thread = getattr(conversation, "thread", None)
+    return {
+        "id": conversation.pk,
+        "started_at": _iso(conversation.started_at),
+        "state": conversation.state,
+        **{field: getattr(thread, field, "") for field in ("name", "phone", "email")},
+        "reply_address": conversation.reply_address,
+        "ip_hash": conversation.visitor,
+        "messages": [_exchange(s) if isinstance(s, Exchange) else _message(s) for s in timeline(conversation)],
+    }
+
+
+def _exchange(exchange: Exchange) -> Json:
+    return {
+        "kind": "question",
+        "at": _iso(exchange.asked_at),
+        "text": exchange.question,
+        "page": exchange.page_key,
+        "asked_aloud": hasattr(exchange, "spoken"),
+        "answer": exchange.answer,
+        "sources": [{"title": source["title"], "url": source["url"]} for source in exchange.sources],
+        "outcome": exchange.outcome,
+        "topic": exchange.gap,
+        "findings": list(exchange.findings.values("kind", "detail")),
+        "helpful": exchange.helpful,
+        "comment": exchange.comment,
+    }
+
+
+def _message(message: InboxMessage) -> Json:
+    return {"kind": message.kind, "at": _iso(message.at), "text": message.text, "by": message.author_name}
+
+
+def _copies(copies: StaffCopies) -> Json:
+    return {
+        "test_tasks": [{"name": task.name, "turns": task.definition.get("turns", [])} for task in copies.tasks],
+        "test_runs": len(copies.run_tasks),
+        "judge_labels": [{"question": label.question, "answer": label.answer} for label in copies.labels],
+        "phrasings": [phrasing.text for phrasing in copies.phrasings],
+        "topic_titles": [topic.title for topic in copies.titled_topics],
+        "topic_notes": [line for lines in copies.noted_lines.values() for line in lines],
+        "questions_to_the_analyst": [turn.question for turn in copies.analyst_turns],
+    }
+
+
+def _iso(moment: datetime) -> str:
+    return timezone.localtime(moment).isoformat(timespec="seconds")

@@ -1,0 +1,91 @@
+"""What a visitor is looked up by. A new kind is a subclass here, and a branch in `identify`."""
+
+import re
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from functools import cached_property
+from typing import ClassVar
+
+import phonenumbers
+from django.conf import settings
+from django.db.models import Q
+from django.utils.crypto import salted_hmac
+from django.utils.translation import gettext as _
+
+from sandy.core.guards import masking
+from sandy.inbox.contact import shown_phone, stored_phone, visible_line
+from sandy.mail import can_write_to
+
+SALT = "sandy.privacy.contact"  # the records hold its hashes, so it never changes
+_BETWEEN_DIGITS = r"[\s.()/\u2010-\u2015\u200e\u200f-]{0,3}"
+
+
+class UnknownContact(Exception):
+    """Its message is for the operator, and does not repeat what they typed."""
+
+
+@dataclass(frozen=True, repr=False)
+class Identifier(ABC):
+    value: str  # the one spelling of it
+    placeholder: ClassVar[str]
+
+    @property
+    def shown(self) -> str:
+        return self.value
+
+    @property
+    @abstractmethod
+    def left_with(self) -> Q:
+        """The conversations whose visitor gave it as their own."""
+
+    @cached_property
+    def pattern(self) -> re.Pattern[str]:
+        """Finds it in running text."""
+        return re.compile(self._as_written(), re.IGNORECASE)
+
+    @abstractmethod
+    def _as_written(self) -> str: ...
+
+    def hashes(self) -> list[str]:
+        """Under the site's secret key, and then under its former ones."""
+        keys = [settings.SECRET_KEY, *settings.SECRET_KEY_FALLBACKS]
+        return [salted_hmac(SALT, self.value, key, algorithm="sha256").hexdigest() for key in keys]
+
+
+class Phone(Identifier):
+    placeholder = masking.PHONE
+
+    @property
+    def shown(self) -> str:
+        return shown_phone(self.value)
+
+    @property
+    def left_with(self) -> Q:
+        return Q(thread__phone=self.value)
+
+    def _as_written(self) -> str:
+        number = phonenumbers.parse(self.value)
+        digits = _BETWEEN_DIGITS.join(phonenumbers.national_significant_number(number))
+        country = rf"(?:\+|00)?{number.country_code}{_BETWEEN_DIGITS}"
+        return rf"(?<!\d)(?:{country})?(?:0{_BETWEEN_DIGITS})?{digits}(?!\d)"
+
+
+class Email(Identifier):
+    placeholder = masking.EMAIL
+
+    @property
+    def left_with(self) -> Q:
+        return Q(thread__email__iexact=self.value) | Q(reply_address__iexact=self.value)
+
+    def _as_written(self) -> str:
+        # Not as the end or the start of a longer address. A Hebrew prefix may be joined on with a hyphen.
+        return rf"(?<![a-z0-9])(?<![a-z0-9][._+-]){re.escape(self.value)}(?![.-]?[a-z0-9])"
+
+
+def identify(typed: str) -> Identifier:
+    typed = visible_line(typed)
+    if "@" in typed and can_write_to(typed):
+        return Email(typed.lower())
+    if phone := stored_phone(typed):
+        return Phone(phone)
+    raise UnknownContact(_("That is neither a phone number nor an e-mail address. A number abroad starts with +."))
