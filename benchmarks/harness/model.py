@@ -23,10 +23,13 @@ TOKENS_IN_A_PIECE = 4
 
 
 @contextmanager
-def loopback_model(*, pause: float = 0.025, gather: int = 0) -> Iterator[str]:
-    """Yields its URL. `pause` is the seconds between pieces; answers only trickle until `gather` are open at once."""
+def loopback_model(*, pause: float = 0.025, gather: int = 0, reads: str = "") -> Iterator[str]:
+    """Yields its URL. `pause` is the seconds between pieces; answers only trickle until `gather` are open at once.
+
+    With `reads`, it asks for the article of that key whatever the question.
+    """
     port = free_port()
-    command = [sys.executable, "-m", __name__, port, pause, gather]
+    command = [sys.executable, "-m", __name__, port, pause, gather, reads]
     with TemporaryDirectory(prefix="sandy-bench-") as folder, serving(command, port, Path(folder, "model.log")):
         yield f"http://{HOST}:{port}"
 
@@ -35,6 +38,7 @@ def loopback_model(*, pause: float = 0.025, gather: int = 0) -> Iterator[str]:
 class _Model:
     pause: float
     gather: int
+    reads: str
     answering: int = 0
     billed: Counter[str] = field(default_factory=Counter)
 
@@ -45,7 +49,7 @@ class _Model:
     async def reply(self, request: web.Request) -> web.StreamResponse:
         messages = (await request.json())["messages"]
         page, answers = questions()[messages[0]["content"][-1]["text"]], len(messages) > 1
-        frames = _answer(page) if answers else _tool_call(page)
+        frames = _answer(page) if answers else _tool_call(page, self.reads or page.key)
         pieces = len(frames) - 2  # the first frame opens the reply, and the last ends it
         self.billed.update(PROMPT_USAGE, calls=1, output_tokens=TOKENS_IN_A_PIECE * pieces)
         response = web.StreamResponse(headers={"Content-Type": "text/event-stream"})
@@ -63,9 +67,9 @@ class _Model:
 
 
 @cache
-def _tool_call(page: Page) -> list[bytes]:
+def _tool_call(page: Page, key: str) -> list[bytes]:
     block = {"type": "tool_use", "id": "toolu_01", "name": "get_article", "input": {}}
-    arguments = json.dumps({"key": page.key, "query": page.title}, ensure_ascii=False)
+    arguments = json.dumps({"key": key, "query": page.title}, ensure_ascii=False)
     return _frames(block, [{"type": "input_json_delta", "partial_json": p} for p in _pieces(arguments)], "tool_use")
 
 
@@ -99,7 +103,7 @@ def _event(kind: str, **data: object) -> bytes:
 
 if __name__ == "__main__":
     application = web.Application()
-    model = _Model(pause=float(sys.argv[2]), gather=int(sys.argv[3]))
+    model = _Model(pause=float(sys.argv[2]), gather=int(sys.argv[3]), reads=sys.argv[4])
     application.router.add_post("/v1/messages", model.reply)
     application.router.add_get("/bill", model.bill)
     web.run_app(application, host=HOST, port=int(sys.argv[1]), backlog=2048, access_log=None, shutdown_timeout=1)

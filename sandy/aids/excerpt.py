@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from sandy.core.retrieval.article_pieces import GAP, parse
+from sandy.core.retrieval.article_pieces import GAP, parse_once
 from sandy.knowledge.values import Article, Redact
 
 LONG_ARTICLE_CHARS = 4500  # a shorter one gets no questions by section
@@ -52,7 +52,7 @@ def excerpt(article: Article, redact: Redact) -> Excerpt:
 
 
 def _sections(body: str) -> list[_Section]:
-    document = parse.__wrapped__(body)  # past the memo, which is for the articles being read
+    document = parse_once(body)
     heads = [(piece.start, document.heading(at)) for at, piece in enumerate(document.pieces) if piece.kind == "heading"]
     starts = [(0, ""), *heads]
     ends = [start for start, _ in heads] + [len(document.body)]

@@ -113,6 +113,7 @@ class ToolState:
                 section=section,
                 slice_chars=self._question.config.slice_chars,
                 already_shown="\n".join(earlier.text for earlier in self.readings),
+                with_passages=False,
             )
         except knowledge.NoSuchSection:
             raise

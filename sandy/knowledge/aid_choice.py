@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from sandy.core.retrieval.article_pieces import parse
+from sandy.core.retrieval.article_pieces import parse_once
 from sandy.core.retrieval.text_identity import is_edit_of, text_digest, word_hashes
 from sandy.models.knowledge import AidSet, Entry
 
@@ -31,7 +31,7 @@ def choose(articles: Mapping[str, Article]) -> None:
 
 
 def headings(body: str) -> list[str]:
-    document = parse.__wrapped__(body)  # past the memo, which is for the articles being read
+    document = parse_once(body)
     return [document.heading(index) for index, piece in enumerate(document.pieces) if piece.kind == "heading"]
 
 

@@ -20,11 +20,19 @@ MAX_CANDIDATES = 5
 
 
 def read(
-    query: Query, key: str = "", words: str = "", slice_chars: int = 4500, already_shown: str = "", section: str = ""
+    query: Query,
+    key: str = "",
+    words: str = "",
+    slice_chars: int = 4500,
+    already_shown: str = "",
+    section: str = "",
+    *,
+    with_passages: bool = True,
 ) -> Reading:
     """`words` are the model's own search words, and `already_shown` what earlier reads gave it.
 
-    `section` is a heading, to be read with its subsections. Raises NoSuchArticle or NoSuchSection.
+    `section` is a heading, to be read with its subsections. `with_passages` lists every part with its score, which
+    takes a while in a long article. Raises NoSuchArticle or NoSuchSection.
     """
     state = current_state()
     version = state.version
@@ -32,7 +40,9 @@ def read(
     terms = search_index.searching(version, lambda snapshot: search_for(query, snapshot, words).terms)
     is_cut = len(article.body) > slice_chars
     aids = aids_of([article.key]).get(article.key, Aids()).sections if is_cut else {}
-    piece = slice_article(article.body, terms, slice_chars, already_shown, section.strip(), aids)
+    piece = slice_article(
+        article.body, terms, slice_chars, already_shown, section.strip(), aids, with_passages=with_passages
+    )
     return Reading(article, piece.text, piece.left_out, piece.passages, runners_up, piece.incomplete)
 
 

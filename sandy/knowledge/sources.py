@@ -97,19 +97,24 @@ class ContentSource:
         key = self._text(instance, "key") or f"{self.label}:{instance.pk}"
         if len(key) > MAX_KEY_CHARS or key.splitlines() != [key]:
             raise ValueError(f"A key is one line of at most {MAX_KEY_CHARS} characters.")
-        body = self.to_markdown(self._text(instance, "body"))
-        title = " ".join(self._text(instance, "title").split())
-        summary = self._text(instance, "summary")
-        summary = markdown.opening(
-            self.to_markdown(summary) if summary else body, MAX_SUMMARY_CHARS if summary else 300
-        )
         url = urljoin(f"{deployment().site_url}/", self._text(instance, "url").strip())
-        return Article(key, title, summary, url, body, digest_of(key, title, summary, url, body))
+        title, summary = " ".join(self._text(instance, "title").split()), self._text(instance, "summary")
+        return _converted(key, title, summary, url, self._value(instance, "body"), self.to_markdown)
 
     def _text(self, instance: models.Model, field: str) -> str:
+        return storable(self._value(instance, field))
+
+    def _value(self, instance: models.Model, field: str) -> str:
         value = getattr(instance, self.fields[field]) if field in self.fields else None
         value = value() if callable(value) else value
-        return "" if value is None else storable(str(value))
+        return "" if value is None else str(value)
+
+
+@lru_cache(maxsize=64)  # an article is read afresh for each answer, and has seldom changed
+def _converted(key: str, title: str, summary: str, url: str, body: str, to_markdown: Callable[[str], str]) -> Article:
+    body = to_markdown(storable(body))
+    summary = markdown.opening(to_markdown(summary) if summary else body, MAX_SUMMARY_CHARS if summary else 300)
+    return Article(key, title, summary, url, body, digest_of(key, title, summary, url, body))
 
 
 def sources() -> tuple[ContentSource, ...]:

@@ -2,14 +2,14 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property, lru_cache
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from .article_pieces import MAX_PIECE_CHARS, Document, parse
-from .section_names import Path, plain_heading
+from .section_names import Path, names_of, plain_heading
 
 LEAD_IN_CHARS = 500  # a longer paragraph does more than introduce the list after it
 FRAGMENT_CHARS = 100
@@ -50,7 +50,7 @@ class Section:
     is_example: bool
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False)
 class Outline:
     document: Document
     sections: tuple[Section, ...]
@@ -63,6 +63,19 @@ class Outline:
         """The pieces before the second real section. An article with none has only its first section's."""
         ends = [section.span.start for section in self.sections[1:] if not section.is_bold]
         return range(ends[0] if ends else sum(len(section.span) for section in self.sections[:1]))
+
+    @cached_property
+    def names(self) -> list[str]:
+        return names_of([section.path for section in self.sections])
+
+    @cached_property
+    def section_texts(self) -> list[Sequence[int]]:
+        """Each section's pieces. What stands under a bold line is also the text of the real section around it."""
+        sections, texts = self.sections, list[Sequence[int]]()
+        for position, section in enumerate(sections):
+            bold = takewhile(lambda under: sections[under].is_bold, self.with_subsections(position)[1:])
+            texts.append([index for at in (position, *bold) for index in sections[at].text] or section.span)
+        return texts
 
     def size(self, span: range) -> int:
         return self.document.pieces[span[-1]].end - self.document.pieces[span[0]].start if span else 0

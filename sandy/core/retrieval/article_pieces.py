@@ -4,14 +4,16 @@ Pieces are spans of the body, so whatever is put together from them is verbatim.
 """
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import accumulate
 
 from markdown_it import MarkdownIt
 
 from sandy_text import hebrew
+
+from .word_runs import Run, TermWords, searchable
 
 PASSAGE_CHARS = 300
 MAX_PIECE_CHARS = 500
@@ -37,7 +39,7 @@ class Piece:
     items: tuple[int, ...]  # the list items that hold it, outermost first
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False)
 class Document:
     body: str
     pieces: tuple[Piece, ...]
@@ -51,6 +53,28 @@ class Document:
 
     def words(self, indexes: Iterable[int]) -> list[str]:
         return [word for index in indexes for word in self.pieces[index].words]
+
+    def searchable(self, runs: Iterable[Run]) -> Sequence[Run]:
+        """Runs of this document's words, for many searches."""
+        return searchable(runs, self._term_words)
+
+    @cached_property
+    def _term_words(self) -> TermWords:
+        return TermWords([piece.words for piece in self.pieces])
+
+    @cached_property
+    def passage_runs(self) -> Sequence[Run]:
+        """Each passage's words, after those of its heading."""
+        return self.searchable(self.words((*self.pieces[each.start].headings[-1:], *each)) for each in self.passages)
+
+    @cached_property
+    def blocks(self) -> dict[int | None, list[int]]:
+        """The pieces of each table, numbered list and code block."""
+        blocks: dict[int | None, list[int]] = {}
+        for index, piece in enumerate(self.pieces):
+            if piece.block is not None:
+                blocks.setdefault(piece.block, []).append(index)
+        return blocks
 
     def with_needs(self, indexes: Iterable[int]) -> set[int]:
         found, waiting = set(), list(indexes)
@@ -96,8 +120,12 @@ def searchable_words(markdown: str) -> list[str]:
     return words + hebrew.negated(words)
 
 
-@lru_cache(maxsize=64)
 def parse(body: str, piece_chars: int = MAX_PIECE_CHARS) -> Document:
+    return _remembered(body, piece_chars)  # by position, or the default would be kept apart from its own value
+
+
+def parse_once(body: str, piece_chars: int = MAX_PIECE_CHARS) -> Document:
+    """For an article that nobody is reading, which would only crowd the others out of the memo."""
     body = re.sub(r"\r\n?", "\n", body).replace("\0", "")
     texts = body.split("\n")
     lines = _classify(body, len(texts))
@@ -111,6 +139,9 @@ def parse(body: str, piece_chars: int = MAX_PIECE_CHARS) -> Document:
     ]
     pieces = tuple(_pieces(body, spans, lines))
     return Document(body=body, pieces=pieces, passages=tuple(_passages(body, pieces)))
+
+
+_remembered = lru_cache(maxsize=64)(parse_once)
 
 
 def _classify(body: str, count: int) -> list[_Line]:

@@ -1,4 +1,4 @@
-"""BM25 over small runs of words, computed for one search without building an index."""
+"""BM25 over runs of words, such as the passages of one article."""
 
 import math
 from collections import Counter
@@ -8,6 +8,7 @@ from itertools import chain
 from sandy_text import hebrew
 
 from .search_terms import Terms
+from .word_runs import IndexedRuns, Run
 
 K1 = 1.2
 
@@ -42,15 +43,24 @@ class Matcher:
         """The weight of the terms that occur at all."""
         return math.fsum(map(self.terms.__getitem__, set(self.found(words))))
 
-    def bm25(self, runs: Sequence[Sequence[str]], b: float = 0.5) -> list[float]:
+    def coverages(self, runs: Sequence[Run]) -> list[float]:
+        return runs.terms.coverages(self.terms) if isinstance(runs, IndexedRuns) else list(map(self.coverage, runs))
+
+    def bm25(self, runs: Sequence[Run], b: float = 0.5) -> list[float]:
         """Each run's score, where a term is worth more the fewer of these runs hold it."""
+        if isinstance(runs, IndexedRuns):
+            worths = {term: self._worth(term, runs.terms.holding(term), len(runs)) for term in self.terms}
+            return runs.terms.bm25(worths, K1, b)
         counts = [Counter(self.found(run)) for run in runs]
-        holding = Counter(term for count in counts for term in count)
-        worth = {term: self.terms[term] * idf(held, len(runs)) * (K1 + 1) for term, held in holding.items()}
+        holding = Counter(chain.from_iterable(counts))
+        worth = {term: self._worth(term, held, len(runs)) for term, held in holding.items()}
         mean_length = sum(map(len, runs)) / max(len(runs), 1) or 1
         damping = [K1 * (1 - b + b * len(run) / mean_length) for run in runs]
         # fsum, because the order of a set's terms differs between processes and must not break a tie.
         return [
-            math.fsum(worth[term] * times / (times + damp) for term, times in count.items())
+            math.fsum([worth[term] * times / (times + damp) for term, times in count.items()])
             for count, damp in zip(counts, damping, strict=True)
         ]
+
+    def _worth(self, term: str, holding: int, runs: int) -> float:
+        return self.terms[term] * idf(holding, runs) * (K1 + 1)

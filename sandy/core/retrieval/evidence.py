@@ -2,17 +2,19 @@
 
 import math
 import re
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
+from heapq import nlargest
 
 from sandy_text import hebrew
 
 from .bm25 import Matcher
 from .focus import weight_of
-from .indexed_words import IndexedWords, Run
+from .indexed_words import IndexedWords
 from .search_terms import Concept, weighted_terms
 from .synonyms import Words
 from .vocabulary import VAGUE_WORDS
+from .word_runs import Run
 
 UNSEEN_ARTICLES = 20
 RUNS_LOOKED_AT = 15
@@ -76,14 +78,15 @@ class Weigher:
         codes = [concept for concept in self._concepts if concept.is_code]
         if not codes:
             return False
-        words = {word for run in (article.title, *article.passages, *article.asks) for word in run}
+        words = article.every_word
         if any(words.issuperset(phrase) for code in codes for phrase in ((code.word,), *code.same)):
             return False
-        shapes = set(map(_shape, words))
+        shapes = {_shape(word) for word in words if not hebrew.is_hebrew(word)}
         return any(not code.in_background or _shape(code.word) in shapes for code in codes)
 
-    def _nearest(self, runs: Iterable[Run], count: int) -> list[Run]:
-        return sorted(runs, key=self._matcher.coverage, reverse=True)[:count]
+    def _nearest(self, runs: Sequence[Run], count: int) -> list[Run]:
+        coverages = self._matcher.coverages(runs)
+        return [runs[at] for at in nlargest(count, range(len(runs)), key=coverages.__getitem__)]
 
     def _presences(self, run: Run) -> list[float]:
         found = set(self._matcher.found(run))

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
 
 from .aids import Aids
 from .article_pieces import Document, searchable_words
-
-Run = Sequence[str]
+from .word_runs import Run, searchable
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,6 +28,10 @@ class IndexedWords:
             headings=[piece.words for piece in body.pieces if piece.kind == "heading"],
         )
 
+    @cached_property
+    def every_word(self) -> frozenset[str]:
+        return frozenset(chain(self.title, *self.passages, *self.asks))
+
     def dump(self) -> bytes:
         groups = ([self.title], [self.about], self.asks, self.passages, self.headings)
         return "\f".join("\n".join(map(" ".join, runs)) for runs in groups).encode()
@@ -38,7 +43,7 @@ class IndexedWords:
             title=title.split(),
             about=about.split(),
             asks=_runs(asks),
-            passages=_runs(passages),
+            passages=searchable(_runs(passages)),
             headings=_runs(headings),
         )
 

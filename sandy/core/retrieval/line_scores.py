@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from .aids import Aids
 from .article_pieces import Document, searchable_words
@@ -45,43 +46,78 @@ class Sought:
     follows_up: bool = False  # the visitor has already seen how the article opens
 
 
-@dataclass(frozen=True)
-class LineScore:
-    match: float
-    opening: float  # for standing early in the article
+@dataclass(frozen=True, kw_only=True)
+class LineScores:
+    """Three lists of one length."""
 
-    @property
-    def total(self) -> float:
-        return self.match + self.opening
-
-    @property
-    def to_lead(self) -> float:
-        """The opening is often worth adding, but what was asked about comes first."""
-        return self.match + self.opening / 3
+    lines: Sequence[range]
+    total: Sequence[float]  # the line's match, and a bonus for standing early in the article
+    to_lead: Sequence[float]  # the opening is often worth adding, but what was asked about comes first
 
 
-def score_lines(document: Document, sought: Sought) -> dict[range, LineScore]:
+def score_lines(document: Document, sought: Sought) -> LineScores:
     in_title = weighted_terms(searchable_words(sought.title))
     matcher = Matcher(
         {term: weight * (TITLE_TERM_SHARE if term in in_title else 1) for term, weight in sought.terms.items()}
     )
-    in_passage = _passage_scores(document, matcher)
-    lines = [line for line in _lines(document) if line.start in in_passage and document.words(line)]
-    paths = [document.pieces[line.start].headings for line in lines]
-    in_section = _section_scores(document, lines, paths, matcher, sought)
-    own = _scaled(matcher.bm25([document.words(line) for line in lines], b=0.6))
+    text = _lined(document)
+    in_passage = _scaled(matcher.bm25(document.passage_runs))
+    in_section = _section_scores(text, matcher, sought)
+    own = _scaled(matcher.bm25(text.line_runs, b=0.6))
     opening_bonus = OPENING_BONUS / 4 if sought.follows_up else OPENING_BONUS
-    scores = {}
-    for at, (line, path) in enumerate(zip(lines, paths, strict=True)):
-        text = document.render(line)
-        score = own[at] + PASSAGE_BONUS * in_passage[line.start] + in_section[path]
-        if at == 0 or paths[at - 1] != path:
+    total, to_lead = [], []
+    for at, line in enumerate(text.lines):
+        score = own[at] + PASSAGE_BONUS * in_passage[line.passage] + in_section[line.section]
+        if line.opens_section:
             score += SECTION_OPENING_BONUS
-        if sought.a_figure and _FIGURE.search(text):
+        if sought.a_figure and line.has_a_figure:
             score += FIGURE_BONUS
-        share = POINTER_SHARE if _POINTER.match(text) else 1
-        scores[line] = LineScore(share * score, share * opening_bonus / (1 + at / 8))
-    return scores
+        match, opening = line.share * score, line.share * opening_bonus / (1 + at / 8)
+        total.append(match + opening)
+        to_lead.append(match + opening / 3)
+    return LineScores(lines=text.spans, total=total, to_lead=to_lead)
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class _Line:
+    passage: int
+    section: int
+    opens_section: bool
+    has_a_figure: bool
+    share: float
+
+
+class _LinedText:
+    """What scoring an article's lines needs, and no question changes."""
+
+    def __init__(self, document: Document) -> None:
+        passage_of = {index: at for at, passage in enumerate(document.passages) for index in passage}
+        self.spans = [span for span in _lines(document) if span.start in passage_of and document.words(span)]
+        self.line_runs = document.searchable(map(document.words, self.spans))
+        self.lines: list[_Line] = []
+        self.paths: list[tuple[int, ...]] = []  # of headings, one for each section
+        section_words: list[list[str]] = []
+        for span, words in zip(self.spans, self.line_runs, strict=True):
+            path, text = document.pieces[span.start].headings, document.render(span)
+            if opens_section := self.paths[-1:] != [path]:
+                self.paths.append(path)
+                section_words.append(document.words(path))
+            section_words[-1] += words
+            self.lines.append(
+                _Line(
+                    passage=passage_of[span.start],
+                    section=len(self.paths) - 1,
+                    opens_section=opens_section,
+                    has_a_figure=bool(_FIGURE.search(text)),
+                    share=POINTER_SHARE if _POINTER.match(text) else 1,
+                )
+            )
+        self.section_runs = document.searchable(section_words)
+        self.heading_runs = document.searchable(document.words(path[-1:]) for path in self.paths)
+        self.headings = {path: document.heading(path[-1]) for path in self.paths if path}
+
+
+_lined = lru_cache(maxsize=32)(_LinedText)
 
 
 def _lines(document: Document) -> Iterator[range]:
@@ -98,23 +134,11 @@ def _lines(document: Document) -> Iterator[range]:
         first = index + 1
 
 
-def _passage_scores(document: Document, matcher: Matcher) -> dict[int, float]:
-    """By piece."""
-    runs = [document.words((*document.pieces[passage.start].headings[-1:], *passage)) for passage in document.passages]
-    scores = _scaled(matcher.bm25(runs))
-    return {index: score for passage, score in zip(document.passages, scores, strict=True) for index in passage}
-
-
-def _section_scores(
-    document: Document, lines: Sequence[range], paths: Sequence[tuple[int, ...]], matcher: Matcher, sought: Sought
-) -> dict[tuple[int, ...], float]:
-    """By the path of headings: the match of the section's text, of its heading, and of its best ask."""
-    texts = {path: document.words(path) for path in paths}
-    for line, path in zip(lines, paths, strict=True):
-        texts[path] += document.words(line)
-    by_text = _scaled(matcher.bm25(list(texts.values())))
-    by_heading = _scaled(matcher.bm25([document.words(path[-1:]) for path in texts]))
-    asks = [(path, ask) for path in texts if path for ask in sought.aids.sections.get(document.heading(path[-1]), ())]
+def _section_scores(text: _LinedText, matcher: Matcher, sought: Sought) -> list[float]:
+    """The match of each section's text, of its heading, and of its best ask."""
+    by_text = _scaled(matcher.bm25(text.section_runs))
+    by_heading = _scaled(matcher.bm25(text.heading_runs))
+    asks = [(path, ask) for path, heading in text.headings.items() for ask in sought.aids.sections.get(heading, ())]
     if asks:
         asks += [((), ask) for ask in sought.aids.asks]
     by_ask: dict[tuple[int, ...], float] = {}
@@ -122,10 +146,10 @@ def _section_scores(
     for (path, _), run, score in zip(asks, runs, _scaled(matcher.bm25(runs)), strict=True):
         share = agreement(sought.kind, run) * (1 if path else ARTICLE_ASK_SHARE)
         by_ask[path] = max(by_ask.get(path, 0), share * score)
-    return {
-        path: SECTION_BONUS * text + HEADING_BONUS * heading + ASK_BONUS * by_ask.get(path, 0)
-        for path, text, heading in zip(texts, by_text, by_heading, strict=True)
-    }
+    return [
+        SECTION_BONUS * in_text + HEADING_BONUS * in_heading + ASK_BONUS * by_ask.get(path, 0)
+        for path, in_text, in_heading in zip(text.paths, by_text, by_heading, strict=True)
+    ]
 
 
 def _scaled(scores: Sequence[float]) -> list[float]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from heapq import nlargest
 
 from .article_pieces import GAP, Document, parse
 from .line_scores import WHOLE_CHARS, Sought, score_lines
@@ -21,13 +22,15 @@ def quote(body: str, sought: Sought, budget: int) -> str:
     """The lines that match best, each with what it takes to understand it. The best comes first."""
     document = parse(body)
     scores = score_lines(document, sought)
-    if not scores:
+    if not scores.lines:
         return ""
-    best = max(scores, key=lambda line: scores[line].to_lead)
-    ranked = sorted(scores, key=lambda line: -scores[line].total)[:MAX_CANDIDATES]
-    others = [line for line in ranked if scores[line].total >= GOOD_ENOUGH * scores[best].total]
+    places = range(len(scores.lines))
+    leading = max(places, key=scores.to_lead.__getitem__)
+    best, bar = scores.lines[leading], GOOD_ENOUGH * scores.total[leading]
+    ranked = nlargest(MAX_CANDIDATES, places, key=scores.total.__getitem__)
+    good = {scores.lines[at]: scores.total[at] for at in ranked if scores.total[at] >= bar}
     # After the best, short lines go first: two of them are likelier to hold the answer than a long one.
-    others.sort(key=lambda line: -scores[line].total / max(len(document.words(line)), SHORT_LINE_WORDS) ** BREVITY)
+    others = sorted(good, key=lambda line: -good[line] / max(len(document.words(line)), SHORT_LINE_WORDS) ** BREVITY)
     draft = _Draft(document, budget)
     if document.pieces[best.start].kind == "row" and not sought.codes.isdisjoint(document.words(best)):
         # The other rows are about other codes, and would bury this one.
@@ -77,7 +80,7 @@ def _excerpts(document: Document, line: range, *, is_best: bool) -> Iterator[set
         room = WHOLE_CHARS if is_best else WHOLE_CHARS // 3
         core += [other for other in rest if pieces[other].end - pieces[line[-1]].end <= room] or rest[:1]
     block_id = pieces[core[-1]].block
-    block = [index for index, piece in enumerate(pieces) if block_id is not None and piece.block == block_id]
+    block = document.blocks.get(block_id, [])
     if block and pieces[block[-1]].end - pieces[block[0]].start <= WHOLE_CHARS * (2 if is_best else 1):
         yield document.with_needs(block + core)
     yield document.with_needs(core)

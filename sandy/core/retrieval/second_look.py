@@ -19,7 +19,9 @@ def second_look(
 ) -> dict[str, float]:
     """Adds how well each contender's best passage and nearest asks match. The others keep their standing."""
     best = max(scores.values(), default=0)
-    by_passage = {key: max(map(matcher.coverage, [each.title, *each.passages])) for key, each in contenders.items()}
+    by_passage = {
+        key: max([matcher.coverage(each.title), *matcher.coverages(each.passages)]) for key, each in contenders.items()
+    }
     by_asks = {key: _nearness_of_asks(each, matcher, kind) for key, each in contenders.items() if each.asks}
     added = dict(scores)
     for bonus, measured in ((PASSAGE_BONUS, by_passage), (ASKS_BONUS, by_asks or by_passage)):

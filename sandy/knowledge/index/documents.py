@@ -7,7 +7,7 @@ from functools import lru_cache
 import tantivy
 
 from sandy.core.retrieval.aids import Aids
-from sandy.core.retrieval.article_pieces import parse, searchable_words
+from sandy.core.retrieval.article_pieces import parse_once, searchable_words
 from sandy.core.retrieval.indexed_words import IndexedWords
 from sandy.knowledge.entry_sync import batches
 from sandy.knowledge.sources import sources
@@ -50,7 +50,7 @@ def documents(revisions: set[int]) -> Iterator[tantivy.Document]:
 
 
 def _document(revision: int, article: Article, phrasings: list[str], aids: Aids) -> tantivy.Document:
-    body = parse.__wrapped__(article.body)  # past the memo, which is for the articles being read
+    body = parse_once(article.body)
     head = searchable_words("\n".join([article.title, *phrasings, article.summary]))
     words = {
         "head": head,

@@ -15,6 +15,8 @@ from sandy_text import hebrew
 from .documents import FIELD_BOOSTS, SCHEMA
 from .mapped_files import Condition, watch
 
+ARTICLES_KEPT = 128
+
 
 class UnreadableIndex(OSError):
     pass
@@ -32,14 +34,27 @@ def reading_index() -> Iterator[None]:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Match:
+class Stored:
     key: str
-    score: float
-    stored: bytes
+    packed_words: bytes
 
     @cached_property
     def words(self) -> IndexedWords:
-        return IndexedWords.load(self.stored)
+        return IndexedWords.load(self.packed_words)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Match:
+    article: Stored
+    score: float
+
+    @property
+    def key(self) -> str:
+        return self.article.key
+
+    @property
+    def words(self) -> IndexedWords:
+        return self.article.words
 
 
 class Snapshot:
@@ -51,6 +66,7 @@ class Snapshot:
         self.folder, self.version, self._searcher = folder, version, searcher
         self.size = searcher.num_docs
         self.holding = lru_cache(maxsize=10_000)(self._holding)
+        self._stored = lru_cache(maxsize=ARTICLES_KEPT)(self._load)
         self._files = watch(folder) if is_on_disk else []
         self._condition = Condition.STORED if is_on_disk else Condition.UNSTORED
 
@@ -85,8 +101,11 @@ class Snapshot:
             among = tantivy.Query.term_set_query(SCHEMA, "key", list(keys))
             clauses.append((tantivy.Occur.Must, tantivy.Query.const_score_query(among, 0)))
         hits = self._searcher.search(tantivy.Query.boolean_query(clauses), limit, count=False).hits
-        documents = ((score, self._searcher.doc(address)) for score, address in hits)
-        return [Match(key=found["key"][0], score=score, stored=bytes(found["words"][0])) for score, found in documents]
+        return [Match(article=self._stored(at.segment_ord, at.doc), score=score) for score, at in hits]
+
+    def _load(self, segment: int, number: int) -> Stored:
+        document = self._searcher.doc(tantivy.DocAddress(segment, number))
+        return Stored(key=document["key"][0], packed_words=bytes(document["words"][0]))
 
 
 def _term(field: str, term: str) -> tantivy.Query:

@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from lxml import etree, html
 
 from sandy_text.html.conversion import NestedTooDeeply, parse_html
+from sandy_text.html.pruning import drop_tags
 from sitecontent.importing.items import Draft
 from sitecontent.text import normalise_text
 
@@ -105,12 +106,15 @@ class HtmlPage:
     def _content(self) -> html.HtmlElement:
         tree = copy.deepcopy(self._tree)
         remove_furniture(tree)
-        for anchor in list(tree.iter("a")):
-            is_card = anchor.xpath(".//h2 | .//h3 | .//h4 | .//p")  # Markdown has no link around blocks
+        not_links = []
+        for anchor in tree.iter("a"):
+            # Markdown has no link around blocks.
+            is_card = next(anchor.iter("h2", "h3", "h4", "p"), None) is not None
             if not is_card and (target := self._link_target(anchor.get("href", "").strip())):
                 anchor.set("href", target.translate(_BREAKS_A_LINK))
             else:
-                anchor.drop_tag()
+                not_links.append(anchor)
+        drop_tags(not_links)
         return tree
 
     def _link_target(self, href: str) -> str | None:

@@ -11,6 +11,7 @@ from collections import Counter
 from lxml import html
 
 from sandy_text.html.conversion import spell_out_layout
+from sandy_text.html.pruning import drop_trees
 from sitecontent.importing.html_content import explaining_refusals, markdown_from_html
 from sitecontent.importing.items import SourceError
 
@@ -40,16 +41,17 @@ _MARKS = (
 
 
 def remove_furniture(tree: html.HtmlElement) -> None:
-    for each in tree.xpath(_INVISIBLE):
-        each.drop_tree()
+    drop_trees(tree.xpath(_INVISIBLE))
     # Not a union of three paths: libxml2 merges those in quadratic time.
     content = set(tree.xpath("//*[ancestor::main or ancestor::article or ancestor::*[@role='main']]"))
     holders = set(tree.xpath("(//h1 | //main | //*[@role='main'])/ancestor-or-self::*"))
+    furniture = []
     for each in tree.xpath("//body//*"):
         names = f"{each.tag} {_telling_id(each)} {each.get('class', '')} {each.get('role', '')}".lower().split()
         is_outer = each not in content and any(map(_OUTER_FURNITURE.fullmatch, names))
         if each not in holders and (is_outer or any(map(_FURNITURE.fullmatch, names))):
-            each.drop_tree()
+            furniture.append(each)
+    drop_trees(furniture)
 
 
 def _telling_id(element: html.HtmlElement) -> str:
@@ -120,14 +122,18 @@ def _marked_region(body: html.HtmlElement) -> html.HtmlElement:
 
 
 def _untangle(tree: html.HtmlElement) -> None:
+    controls = []
     for each in list(tree.iter("button", "form", "summary")):
         if each.tag == "form" and each.xpath(".//h1 | .//input[@name='__VIEWSTATE']"):
             each.tag = "div"  # ASP.NET wraps the whole page in a form
         elif each.tag == "summary" or (each.tag == "button" and _is_question(each)):
             is_heading = each.xpath("ancestor::h2 | ancestor::h3 | ancestor::h4 | .//h2 | .//h3 | .//h4")
             each.tag = "span" if is_heading else "h3"
+        elif each.getparent().tag in _HEADINGS:
+            each.drop_tree()  # at once, since the next button may then be the whole heading
         else:
-            each.drop_tree()
+            controls.append(each)
+    drop_trees(controls)
     for table in tree.xpath("//table[.//table or .//h1 or @role='presentation' or count(.//td) + count(.//th) = 1]"):
         for each in table.xpath(". | ./tr | ./tr/* | ./tbody | ./tbody/tr | ./tbody/tr/*"):
             each.tag = "div"  # it lays the page out, and holds no data
