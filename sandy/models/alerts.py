@@ -1,10 +1,11 @@
-"""Alerts to the staff, and the advice for each kind."""
+"""Alerts to the staff."""
 
 from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from .conversations import Exchange
+from . import alert_wording
+from .conversations import Exchange, Finding
 
 
 class AlertQuerySet(models.QuerySet["Alert"]):
@@ -64,36 +65,32 @@ class Alert(models.Model):
         ]
 
     def __str__(self) -> str:
-        return f"{self.title} ({self.subject})" if self.subject else self.title
+        return f"{self.title} ({self.subject_in_words})" if self.subject_in_words else self.title
 
     @property
     def title(self) -> str:
-        return str(self.get_kind_display())
+        return str(self._explanation.title or self.get_kind_display())
+
+    @property
+    def subject_in_words(self) -> str:
+        """Blank where the title says it."""
+        if self._explanation.title:
+            return ""
+        if self.kind == self.Kind.FINDING:
+            return str(dict(Finding.Kind.choices).get(self.subject, self.subject))
+        if self.kind == self.Kind.JOB_FAILED:
+            return str(alert_wording.JOB_LABELS.get(self.subject, self.subject))
+        return self.subject
 
     @property
     def advice(self) -> str:
-        return str(ADVICE[self.Kind(self.kind)])
+        """What visitors get now, and what to do."""
+        advice = f"{self._explanation.effect} {self._explanation.remedy}"
+        spent, _slash, cap = self.detail.partition(" / ")
+        if self.kind in (self.Kind.CEILING, self.Kind.NEAR_CEILING) and cap:
+            return f"{alert_wording.SPENT % {'spent': spent, 'cap': cap}} {advice}"
+        return advice
 
-
-ADVICE = {
-    Alert.Kind.NEAR_CEILING: _(
-        "Check that the traffic is real. If it is, consider raising the ceiling in the settings."
-    ),
-    Alert.Kind.CEILING: _("Questions get quotes until the next hour or day. To resume now, raise the ceiling."),
-    Alert.Kind.KEY_REJECTED: _("Visitors get quotes. Check the key, and the account's balance with the vendor."),
-    Alert.Kind.OUTAGE: _("Visitors get quotes, and Sandy tries again by herself. Check the vendor's status page."),
-    Alert.Kind.REQUEST_REFUSED: _("Check the model's name in the settings, and the spending limit set at the vendor."),
-    Alert.Kind.NO_PRICE: _("A model with no price is never called. Choose another model, or add this one's prices."),
-    Alert.Kind.MODEL_RETIRING: _("Choose another model in the settings before that day, and try it out first."),
-    Alert.Kind.MODEL_RETIRED: _("Sandy no longer calls it. Choose another model in the settings."),
-    Alert.Kind.REDIS_AWAY: _(
-        "No paid call is made, and visitors get quotes. Start Redis; answers resume by themselves."
-    ),
-    Alert.Kind.INDEX_STALE: _(
-        "Visitors get answers, but search may miss new and edited articles. Check that the data folder has room and "
-        "can be written. The index then catches up by itself."
-    ),
-    Alert.Kind.DISK_FULL: _("Once it is full, new content and conversations may not be saved. Make room on the disk."),
-    Alert.Kind.JOB_FAILED: _("The server's log shows where it failed. A scheduled job is tried again by itself."),
-    Alert.Kind.FINDING: _("Open the latest question, and check its answer and the articles that were read."),
-}
+    @property
+    def _explanation(self) -> alert_wording.Explanation:
+        return alert_wording.BY_KIND_AND_SUBJECT.get((self.kind, self.subject)) or alert_wording.BY_KIND[self.kind]

@@ -13,6 +13,7 @@ from django.utils.module_loading import import_string
 
 from sandy.conf import deployment
 from sandy.core.clock_windows import next_at
+from sandy.models.alert_wording import JOB_LABELS
 
 if TYPE_CHECKING:
     from django_stubs_ext import StrOrPromise
@@ -56,6 +57,7 @@ def scheduled(name: str, *, label: "StrOrPromise", when: Schedule) -> Callable[[
         if name in _scheduled and path_of(_scheduled[name].function) != path_of(function):
             raise ValueError(f"Two jobs are named {name!r}.")
         _scheduled[name] = Job(name=name, label=label, when=when, function=function)
+        JOB_LABELS[name] = label
         return background(function)
 
     return register

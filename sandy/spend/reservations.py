@@ -190,8 +190,7 @@ def _alert_if_spent(
     """Open reservations alone raise no alert: room opens as they settle."""
     for ceiling, spent in reached.settled.items():
         if spent + amount > limits[ceiling]:
-            detail = _share(spent, limits[ceiling])
-            raise_alert(Alert.Kind.CEILING, subject=ceiling, detail=detail, exchange_id=exchange_id)
+            _alert(Alert.Kind.CEILING, ceiling, spent, limits[ceiling], exchange_id)
 
 
 def _alert_if_near(settled: Mapping[Ceiling, int], reservation: Reservation) -> None:
@@ -201,8 +200,9 @@ def _alert_if_near(settled: Mapping[Ceiling, int], reservation: Reservation) -> 
             window = reservation.charge.hour if ceiling is Ceiling.HOURLY else reservation.charge.account
             if counters().warned.get(ceiling) != (window, cap):
                 counters().warned[ceiling] = (window, cap)
-                raise_alert(Alert.Kind.NEAR_CEILING, subject=ceiling, detail=_share(spent, cap))
+                _alert(Alert.Kind.NEAR_CEILING, ceiling, spent, cap)
 
 
-def _share(spent: int, cap: int) -> str:
-    return f"${to_dollars(spent):.4f} / ${to_dollars(cap):f}"
+def _alert(kind: Alert.Kind, ceiling: Ceiling, spent: int, cap: int, exchange_id: int | None = None) -> None:
+    detail, limit = f"${to_dollars(spent):.4f}", f"${to_dollars(cap):f}"
+    raise_alert(kind, subject=ceiling, detail=detail, limit=limit, exchange_id=exchange_id)

@@ -10,7 +10,8 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from sandy.alerts import deliver_due, delivery, raise_alert
-from sandy.models import Alert, Config, Conversation, Exchange
+from sandy.models import Alert, Config, Conversation, Exchange, Finding
+from sandy.scheduling import jobs
 from tests.support.clock import Clock
 
 pytestmark = pytest.mark.django_db
@@ -54,6 +55,30 @@ def test_every_kind_has_a_title_and_advice_in_hebrew(kind):
     alert = Alert(kind=kind)
     assert not alert.title.isascii()
     assert not alert.advice.isascii()
+
+
+@pytest.mark.parametrize(
+    ("kind", "subject", "words"),
+    [
+        ("ceiling", "hourly", ["תקרה השעתית", "השעה העגולה הבאה", "ציטוטים", "$1.9900 מתוך $2", "בהגדרות"]),
+        ("ceiling", "daily", ["תקרה היומית", "חצות", "ציטוטים"]),
+        ("ceiling", "staff", ["של הצוות", "אין לכך השפעה על המבקרים"]),
+        ("near_ceiling", "hourly", ["תקרה השעתית", "עדיין מקבלים תשובות"]),
+        ("near_ceiling", "daily", ["תקרה היומית", "עדיין מקבלים תשובות"]),
+        ("near_ceiling", "staff", ["של הצוות", "אין לכך השפעה על המבקרים"]),
+        ("finding", "link", [str(Finding.Kind.LINK.label)]),
+        ("job_failed", "erase_old_text", [str(jobs()["erase_old_text"].label)]),
+        ("job_failed", "celery", ["משימות הרקע"]),
+    ],
+)
+def test_a_mail_says_in_hebrew_what_it_is_about_and_what_visitors_get(mailoutbox, kind, subject, words):
+    Config(pk=1, alert_email="ops@site.example").save()
+    raise_alert(Alert.Kind(kind), subject=subject, detail="$1.9900", limit="$2")
+    deliver_due()
+
+    [mail] = mailoutbox
+    assert [each for each in words if each not in mail.body] == []
+    assert subject not in mail.subject + mail.body
 
 
 def test_a_storm_is_one_notice_with_its_count_times_and_latest_exchange(clock):

@@ -221,5 +221,19 @@ def test_a_refusal_alerts_only_when_settled_spend_leaves_no_room():
     assert alerts() == [("ceiling", "hourly", 2)]
 
 
+def test_a_ceiling_that_is_raised_and_reached_again_is_a_new_notice():
+    for cents in (100, 200):
+        config = capped(hourly=cents)
+        pay(100, config)
+        assert not fits(1, config) and not fits(1, config)
+    notices = Alert.objects.order_by("pk").values_list("kind", "detail", "count")
+    assert list(notices) == [
+        ("near_ceiling", "$1.0000 / $1", 1),
+        ("ceiling", "$1.0000 / $1", 2),
+        ("near_ceiling", "$2.0000 / $2", 1),
+        ("ceiling", "$2.0000 / $2", 2),
+    ]
+
+
 def test_health_names_the_store(store):
     assert spend.health() == {"embedded": "embedded", "redis": "ok"}[store]

@@ -1,40 +1,38 @@
 """The screen of alerts."""
 
-from collections.abc import Mapping
-
 from django.contrib import admin, messages
 from django.db.models import F, QuerySet
 from django.db.models.expressions import Combinable
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import URLPattern
-from django.utils.html import format_html
+from django.utils.html import format_html, format_html_join
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
-from sandy import scheduling
 from sandy.admin.common.cells import date_and_time, purpose_tag, tag
-from sandy.admin.common.code_names import CEILINGS
 from sandy.admin.common.filters import OptionsFilter
 from sandy.admin.common.record_lists import RecordsAdmin
-from sandy.models import Alert, Exchange, Finding
+from sandy.models import Alert, Exchange
 from sandy.models.alerts import AlertQuerySet
-from sandy.type_aliases import LazyText
 
 from .transcript_screen import exchange_url
 
 HANDLE_PERMISSION = "sandy.change_alert"
+UNDELIVERED = {
+    "e-mail": _("The e-mail was not sent: check the address in the settings, and the mail server."),
+    "webhook": _("The webhook did not take it: check its URL in the settings."),
+}
 
 
-def subject_in_words(alert: Alert) -> str:
-    names: Mapping[str, LazyText] = {}
-    if alert.kind == Alert.Kind.FINDING:
-        names = dict(Finding.Kind.choices)
-    elif alert.kind in (Alert.Kind.CEILING, Alert.Kind.NEAR_CEILING):
-        names = CEILINGS
-    elif alert.kind == Alert.Kind.JOB_FAILED:
-        names = {name: job.label for name, job in scheduling.jobs().items()}
-    return str(names.get(alert.subject, alert.subject))
+def delivery_trouble(alert: Alert) -> str:
+    """Blank unless the latest try failed."""
+    channels = [failure.partition(":")[0] for failure in alert.delivery_error.split("; ")]
+    failures = [UNDELIVERED[channel] for channel in channels if channel in UNDELIVERED]
+    if not failures:
+        return ""
+    outlook = _("Sandy will try again.") if alert.deliver_at else _("There will be no more tries.")
+    return " ".join(map(str, [*failures, outlook]))
 
 
 class HandledFilter(OptionsFilter):
@@ -68,7 +66,7 @@ class AlertAdmin(RecordsAdmin):
 
     def change_view(self, request: HttpRequest, object_id: str, *args: object, **kwargs: object) -> HttpResponse:
         alert = self.viewable_row(request, object_id)
-        context = {"title": alert.title, "alert": alert, "subject": subject_in_words(alert), "state": self.state(alert)}
+        context = {"title": alert.title, "alert": alert, "state": self.state(alert), "trouble": delivery_trouble(alert)}
         if request.user.has_perm("sandy.view_conversation") and alert.exchange_id:
             exchange = Exchange.objects.defer("trace").get(pk=alert.exchange_id)
             context |= {"exchange": exchange, "trace_url": exchange_url(exchange, trace=True)}
@@ -85,15 +83,17 @@ class AlertAdmin(RecordsAdmin):
 
     @admin.display(description=_("alert"))
     def what(self, alert: Alert) -> str:
-        title = ": ".join(filter(None, [alert.title, subject_in_words(alert)]))
+        title = ": ".join(filter(None, [alert.title, alert.subject_in_words]))
         link = format_html('<a href="{}"><strong>{}</strong></a>', self.url("change", alert.pk), title)
-        return format_html('{}<div class="quiet">{}</div>', link, alert.advice)
+        notes = [(note,) for note in (alert.advice, delivery_trouble(alert)) if note]
+        return format_html("{}{}", link, format_html_join("", '<div class="quiet">{}</div>', notes))
 
     @admin.display(description=_("state"))
     def state(self, alert: Alert) -> str:
         state = tag(_("handled"), "good") if alert.handled_at else tag(_("waiting"), "bad")
         purpose = getattr(alert, "purpose", None)  # annotated by get_queryset
-        return format_html("{} {}", state, purpose_tag(purpose) if purpose else "")
+        undelivered = tag(_("delivery failed"), "warn") if alert.delivery_error else ""
+        return format_html("{} {} {}", state, undelivered, purpose_tag(purpose) if purpose else "")
 
     @admin.display(description=_("last seen"), ordering="last_at")
     def last_seen(self, alert: Alert) -> str:
