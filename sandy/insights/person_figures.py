@@ -61,7 +61,8 @@ def requests_in(period: Period) -> QuerySet[InboxMessage]:
 
 def active_in(period: Period) -> Q:
     """Conversations with a question or a request in the period. One that began with the form has no question."""
-    return _has(period.filter_on("asked_at")) | Q(pk__in=requests_in(period).values("thread"))
+    questions = Exchange.objects.filter(period.filter_on("asked_at"))
+    return Q(pk__in=questions.values("conversation")) | Q(pk__in=requests_in(period).values("thread"))
 
 
 def needed_nobody() -> Q:

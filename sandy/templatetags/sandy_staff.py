@@ -20,8 +20,9 @@ register = template.Library()
 
 HEBREW = re.compile("[א-ת]")
 WEB_URL = re.compile(r"https?://|mailto:|tel:|/(?![/\\])", re.IGNORECASE)
-# A URL, or a number in several groups. Inside Hebrew, their parts would change places.
-LEFT_TO_RIGHT_RUN = re.compile(r"(https?://[!-~]*[\w/=]|(?<![\w+])\+?\d+(?:(?: ?[x×*] ?|[ :.,/-])\d+)+)", re.ASCII)
+# Latin words, URLs and numbers that follow one another. Inside Hebrew, a phone's groups would change places.
+_WORD = r"[A-Za-z0-9](?:[!-'*-~]*[A-Za-z0-9/=%+#])?"
+LEFT_TO_RIGHT_RUN = re.compile(rf"([+$#@]?{_WORD}(?:(?: ?[×*] ?| |[,.:;!?]? (?:[-&/] )?(?=[A-Za-z])){_WORD})*)")
 BLOCKS = {"paragraph_open", "bullet_list_open", "ordered_list_open", "blockquote_open", "table_open", "heading_open"}
 
 

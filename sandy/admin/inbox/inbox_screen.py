@@ -4,7 +4,7 @@ from dataclasses import asdict, replace
 
 from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied
-from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseGone, JsonResponse
 from django.middleware.csrf import get_token
 from django.shortcuts import redirect, render
 from django.template.loader import render_to_string
@@ -62,7 +62,7 @@ class InboxAdmin(FixedRowsAdmin):
             return self._show(request, pk, Draft.empty(request))
         except Conversation.DoesNotExist:
             if _is_from_script(request):
-                raise Http404 from None
+                return HttpResponseGone()
             messages.warning(request, _("This request has been erased, or never existed."))
             return redirect(self.url("changelist"))
 
@@ -71,7 +71,7 @@ class InboxAdmin(FixedRowsAdmin):
         try:
             thread = thread_display.find_thread(pk)
         except Conversation.DoesNotExist:
-            raise Http404 from None
+            return HttpResponseGone()
         news: Context = {"stamp": thread_display.stamp(thread), "csrf": get_token(request)}
         if news["stamp"] != request.GET.get("stamp"):
             context = self._thread_context(request, thread)

@@ -21,4 +21,4 @@ def show_in_menu(site: AdminSite) -> None:
                 screen["name"] = f"{screen['name']} ({count})"
         return apps
 
-    site.get_app_list = with_count  # type: ignore[method-assign, assignment]
+    site.get_app_list = with_count  # type: ignore[method-assign]

@@ -24,7 +24,9 @@ LISTED_DATES = 10
 def add_notes(form: StaffConfigForm) -> None:
     live, hours = form.live, form["opening_hours"]
     meaning = "" if hours.errors else hours_meaning(hours.value() or "")
-    notes = {"opening_hours": render_to_string("sandy/admin/settings/_hours.html", {"meaning": meaning})}
+    notes: dict[str, str] = {
+        "opening_hours": render_to_string("sandy/admin/settings/_hours.html", {"meaning": meaning})
+    }
     if live.inbox and not booking.staff_channels(live):
         notes["inbox"] = _warning(
             _("Nobody is notified of a new request. That takes a support e-mail and a mail server, or a webhook.")

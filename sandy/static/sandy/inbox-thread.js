@@ -8,7 +8,7 @@ document.addEventListener("DOMContentLoaded", () => {
   const PATIENCE_MS = 15_000;
   const TYPING_PAUSE_MS = 300;
   const NEAR_END_PX = 40;
-  const KEPT = ["reply", "note", "box", "after", "form_id"];
+  const KEPT = ["reply", "note", "name", "box", "after", "form_id"];
   const fields = form.elements;
   const [log, unread, problem, notice, links] = [".sandy-log", ".sandy-unread", "#problem", "#notice", ".sandy-links"].map(
     (selector) => form.querySelector(selector),
@@ -24,7 +24,7 @@ document.addEventListener("DOMContentLoaded", () => {
   async function ask(url, options = {}) {
     const response = await fetch(url, { redirect: "manual", signal: AbortSignal.timeout(PATIENCE_MS), ...options });
     if (response.type === "opaqueredirect" || response.status === 403) throw new Trouble("login");
-    if (response.status === 404) throw new Trouble("erased");
+    if (response.status === 410) throw new Trouble("erased"); // not 404, which a proxy may answer during a deploy
     if (!response.ok) throw new Error(`HTTP ${response.status}`);
     return response;
   }

@@ -73,7 +73,7 @@ def test_an_erased_conversation_never_shows(dana):
 
     assert names(dana) == names(dana, show="open") == names(dana, show="closed") == names(dana, q="נועה") == []
     assert dana.get(f"{INBOX}count/").json() == {"waiting": 0}
-    assert dana.get(f"{INBOX}{thread.pk}/live/").status_code == 404
+    assert dana.get(f"{INBOX}{thread.pk}/live/").status_code == 410
     assert "has been erased" in dana.get(thread_url(thread), follow=True).text
 
 

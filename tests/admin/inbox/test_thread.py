@@ -58,10 +58,12 @@ def test_all_text_stays_text(dana):
     assert "<img src=x" not in dana.get(f"{INBOX}{thread.pk}/live/").json()["html"]
 
 
-@pytest.mark.parametrize("run", ["1024 x 768", "+972 52 234 5678", "052 234 5678", "https://example.com/a/"])
-def test_a_number_or_a_url_keeps_its_order_inside_hebrew(run):
-    assert plain_lines(f"SMS ל{run}.\nOK") == (
-        f'<div dir="rtl">SMS ל<bdi dir="ltr">{run}</bdi>.</div><div dir="ltr">OK</div>'
+@pytest.mark.parametrize(
+    "run", ["1024 x 768", "+972 52 234 5678", "See https://example.com/a/", "iOS 17.2", "Error: try again", "50%"]
+)
+def test_numbers_and_latin_words_keep_their_order_inside_hebrew(run):
+    assert plain_lines(f"כתוב {run}, 3 פעמים\nOK") == (
+        f'<div dir="rtl">כתוב <bdi dir="ltr">{run}</bdi>, <bdi dir="ltr">3</bdi> פעמים</div><div dir="ltr">OK</div>'
     )
 
 
@@ -197,7 +199,7 @@ def test_each_reply_says_whether_it_reached_the_visitor(dana, settings, monkeypa
         outage.setattr("django.core.mail.backends.locmem.EmailBackend.send_messages", refuse)
         deliver_inbox_notices()
     assert fates() == ["Seen in the chat", "Not seen, and the e-mail failed."]
-    assert "e-mail to the visitor. ConnectionRefusedError" in shown(dana.open(thread), '//*[@id="failures"]')[0]
+    assert "e-mail to the visitor · ConnectionRefusedError" in shown(dana.open(thread), '//*[@id="failures"]')[0]
 
     page = dana.press(dana.open(thread), "retry")
     assert fates() == ["Seen in the chat", "Not seen in the chat. Sent by e-mail."]
