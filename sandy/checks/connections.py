@@ -5,11 +5,11 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 from urllib.parse import parse_qsl
 
-from celery import current_app
 from django.core.checks import CheckMessage, Tags, Warning, register
 from django.db import DEFAULT_DB_ALIAS, DatabaseError, connection
 
 from sandy.conf import Deployment
+from sandy_background import celery_app
 
 from .registration import Problems, sandy_check
 
@@ -28,7 +28,7 @@ def _redis_certificates(deployed: Deployment) -> Problems:
 
 
 def _broker_urls() -> list[str]:
-    given = current_app.conf.broker_write_url or ""
+    given = celery_app.conf.broker_write_url or ""
     return given.split(";") if isinstance(given, str) else list(given)
 
 
@@ -36,7 +36,7 @@ def _celery_verifies(url: str) -> bool:
     """Options in the URL replace the setting whole, and with neither Celery checks nothing."""
     if not url.startswith("rediss://"):
         return True
-    options = _tls_options(url) or current_app.conf.broker_use_ssl
+    options = _tls_options(url) or celery_app.conf.broker_use_ssl
     return bool(options) and isinstance(options, Mapping) and _verifies(options)
 
 

@@ -58,7 +58,7 @@ def spec_of(added: AddedModel) -> ModelSpec:
         can_use_tools=added.can_use_tools,
         can_force_tool=listed.can_force_tool and added.can_force_tool,
         thinking_tokens=added.thinking_tokens or listed.thinking_tokens,
-        may_ignore_cap=added.vendor == "compatible" or _is_unknown_to_openai(added),
+        may_ignore_cap=added.vendor == "compatible" or _is_unrecognised_openai(added),
         options={**listed.options, **_options(added)},
     )
 
@@ -66,11 +66,11 @@ def spec_of(added: AddedModel) -> ModelSpec:
 def usual_cache_write_price(added: AddedModel) -> Decimal:
     """A gateway passes its vendor's prices on, and a ceiling must not guess low."""
     is_claude = added.vendor == "anthropic" or "claude" in added.name.lower()
-    is_dearer = is_claude or openai_models.charges_for_cache_writes(added.name) or _is_unknown_to_openai(added)
+    is_dearer = is_claude or openai_models.charges_for_cache_writes(added.name) or _is_unrecognised_openai(added)
     return added.input_price * (CACHE_WRITE_FACTOR if is_dearer else 1)
 
 
-def _is_unknown_to_openai(added: AddedModel) -> bool:
+def _is_unrecognised_openai(added: AddedModel) -> bool:
     """An Azure deployment, or another server's model behind OpenAI's base URL. Nothing is known of it."""
     return added.vendor == "openai" and openai_models.generation(added.name) is None
 

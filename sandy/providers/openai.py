@@ -85,9 +85,11 @@ class OpenAIProvider:
         yield reply.completion(call_prefix=f"call_{len(request.turns)}")
 
     async def _open(self, request: Request, habits: _Habits) -> openai.AsyncStream[ChatCompletionChunk]:
-        body = _body(request) | {habits.cap_name: request.max_tokens}
+        body: Json = {**_body(request), habits.cap_name: request.max_tokens}
         try:
-            return await transport.unless_stalled(self._client.chat.completions.create(**body, stream=True), request)
+            opening = self._client.chat.completions.create(**body, stream=True)
+            stream: openai.AsyncStream[ChatCompletionChunk] = await transport.unless_stalled(opening, request)
+            return stream
         except (openai.APIStatusError, openai.APIConnectionError) as error:
             refusal = failure(error)
         if refusal.detail == vendor_errors.OTHER_CAP_NAME:  # on Azure, a deployment's name need not tell its model

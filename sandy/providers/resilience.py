@@ -88,5 +88,6 @@ class ResilientProvider:
 
 
 def _is_transient(error: ProviderError) -> bool:
-    # A kept-alive connection that the vendor has just closed fails once, before any reply. So does the cap's name.
+    # A kept-alive connection that the vendor has just closed fails once, before any reply. A server that wants the
+    # cap's other name gets it from the next attempt on.
     return error.fault in (Fault.BUSY, Fault.UNREACHABLE) or error.detail in (DISCONNECTED, OTHER_CAP_NAME)

@@ -28,3 +28,11 @@ def test_the_filtered_ledger_is_exported_to_the_nanodollar_and_a_formula_stays_t
     LedgerEntry.objects.create(purpose="terminal", model="demo", reserved=9)
     (row,) = rows_of(operator.get("/admin/sandy/ledgerentry/export/?by=visitor"))
     assert (row[1], row[6]) == ("'=1+1", "0.000364501")
+
+
+def test_an_export_keeps_the_lists_order_across_batches(operator, monkeypatch):
+    monkeypatch.setattr("sandy.admin.common.exports.ROWS_AT_ONCE", 2)
+    for number in range(5):
+        asked(f"שאלה {number}")
+    rows = rows_of(operator.get("/admin/sandy/exchange/export/"))
+    assert [row[3] for row in rows] == [f"שאלה {number}" for number in reversed(range(5))]

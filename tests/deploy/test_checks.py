@@ -121,7 +121,7 @@ def test_rate_limits_may_use_a_shared_cache_that_is_not_the_default(settings, sa
 )
 def test_a_hosts_celery_must_check_the_certificate_of_its_redis(monkeypatch, url, use_ssl, expected):
     app = Celery(broker=url, broker_use_ssl=use_ssl, set_as_current=False, fixups=[])
-    monkeypatch.setattr("sandy.checks.connections.current_app", app)
+    monkeypatch.setattr("sandy.checks.connections.celery_app", app)
     assert found() == expected
 
 

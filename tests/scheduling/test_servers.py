@@ -3,7 +3,7 @@
 import socket
 import subprocess
 import sys
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from datetime import timedelta
 from types import SimpleNamespace
 
@@ -13,7 +13,7 @@ from django.utils import timezone
 
 from sandy.models import Conversation, Exchange, JobRecord
 from tests.support.processes import child_environment
-from tests.support.waiting import PATIENCE_SECONDS, wait_until
+from tests.support.waiting import PATIENCE_SECONDS, listens, wait_until
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -46,11 +46,6 @@ def serve(tmp_path):
                 process.kill()
 
     return running
-
-
-def listens(port):
-    with suppress(OSError), socket.create_connection(("127.0.0.1", port)):
-        return True
 
 
 def a_job_ran():

@@ -1,4 +1,6 @@
+import socket
 import time
+from contextlib import suppress
 
 # Only a failing test waits this long. It is under pytest's own timeout, so that the failure names the wait.
 PATIENCE_SECONDS = 120
@@ -11,3 +13,8 @@ def wait_until(condition):
         assert time.monotonic() < deadline, "the condition never held"
         time.sleep(0.02)
     return result
+
+
+def listens(port):
+    with suppress(OSError), socket.create_connection(("127.0.0.1", port)):
+        return True

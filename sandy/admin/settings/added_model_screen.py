@@ -46,7 +46,7 @@ def _notes(added: AddedModel) -> Iterator[str]:
         yield str(NO_TOOLS)
     elif openai_models.cannot_stop_reasoning(model.id):
         yield str(_("OpenAI and Azure give this model no tools, so through them it cannot read articles."))
-    elif model.options.get("reasoning_effort") == "none" != (added.options or {}).get("reasoning_effort"):
+    elif model.options.get("reasoning_effort") == "none":
         yield str(_("Sandy turns this model's reasoning off, since only then can it read articles."))
 
     usual = usual_cache_write_price(added)
