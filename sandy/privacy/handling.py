@@ -61,10 +61,11 @@ def _mask(identifier: Identifier, held: Holdings) -> None:
 
 
 def _record(action: Action, held: Holdings, author_name: str, **subject: object) -> PrivacyRequest:
+    mentions = held.mentions if action == Action.ERASE else []  # an export leaves them out
     return PrivacyRequest.objects.create(
         action=action,
         author_name=author_name[:255],
         conversation_count=len(held.conversations),
-        copy_count=len(held.copies) + len(held.mentions),
+        copy_count=len(held.copies) + len(mentions),
         **subject,
     )

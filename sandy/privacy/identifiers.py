@@ -12,7 +12,7 @@ from django.db.models import Q
 from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
 
-from sandy.core.guards import masking
+from sandy.core.guards.masking.details import EMAIL, PHONE
 from sandy.inbox.contact import shown_phone, stored_phone, visible_line
 from sandy.mail import can_write_to
 
@@ -53,7 +53,7 @@ class Identifier(ABC):
 
 
 class Phone(Identifier):
-    placeholder = masking.PHONE
+    placeholder = PHONE
 
     @property
     def shown(self) -> str:
@@ -71,7 +71,7 @@ class Phone(Identifier):
 
 
 class Email(Identifier):
-    placeholder = masking.EMAIL
+    placeholder = EMAIL
 
     @property
     def left_with(self) -> Q:

@@ -76,6 +76,7 @@ def test_the_export_holds_all_that_is_theirs_and_no_token_login_or_other_visitor
     assert document["saved_by_staff"]["judge_labels"] == [{"question": QUESTION, "answer": "אין"}]
     assert not [secret for secret in (conversation.token, "noa.login", "גמל", "7654321") if secret in text]
     assert notes.endswith(f"left out of the export: {other.pk}.\n")
+    assert PrivacyRequest.objects.values_list("action", "conversation_count", "copy_count").get() == ("export", 1, 1)
 
 
 @pytest.mark.parametrize(

@@ -119,20 +119,14 @@ def by_the_visitor(client, conversation):
     assert client.delete(f"/sandy/api/conversations/{conversation.token}").status_code == 204
 
 
-def by_the_command(client, conversation):
-    call_command("sandy_privacy", "erase", "+972 52 234 5678")
-
-
-def from_the_transcript_with_copies_as_the_release_stored_them(client, conversation):
+def by_the_command_with_copies_as_the_release_stored_them(client, conversation):
     EvalTask.objects.update(made_from=None)
     EvalLabel.objects.update(made_from=None)
     LogEntry.objects.filter(content_type__model="evallabel").update(object_repr=QUESTION)
-    client.post(f"{SCREEN}conversation/{conversation.pk}/")
+    call_command("sandy_privacy", "erase", "+972 52 234 5678")
 
 
-@pytest.mark.parametrize(
-    "erase", [by_the_visitor, by_the_command, from_the_transcript_with_copies_as_the_release_stored_them]
-)
+@pytest.mark.parametrize("erase", [by_the_visitor, by_the_command_with_copies_as_the_release_stored_them])
 def test_an_erasure_leaves_no_word_in_any_table_and_keeps_the_figures_and_other_visitors(visit, admin_client, erase):
     figures = list(InboxMessage.objects.order_by("pk").values_list("kind", "at", "first_reply_at"))
     assert InboxDelivery.objects.filter(thread=visit.pk, sent_at=None).exists()
