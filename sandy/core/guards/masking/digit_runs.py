@@ -126,7 +126,7 @@ def _fits_its_name(number: _Number) -> bool:
     if number.named == ID_NUMBER:
         return length <= 9 or (length == 10 and number.chunks == 1)
     if number.named == CARD:
-        return length >= 12
+        return length >= 12 or (length in (8, 9) and _passes_isracards_check(number.digits))
     return number.named == PHONE and phones.may_be_a_private_phone(number.digits)
 
 
@@ -134,3 +134,8 @@ def _passes_luhn(digits: str) -> bool:
     """The check digit of both card numbers and Israeli ID numbers."""
     weighted = (int(digit) * (1 + place % 2) for place, digit in enumerate(reversed(digits)))
     return sum(value // 10 + value % 10 for value in weighted) % 10 == 0
+
+
+def _passes_isracards_check(digits: str) -> bool:
+    """Isracard's own cards have eight or nine digits."""
+    return sum(place * int(digit) for place, digit in enumerate(reversed(digits), 1)) % 11 == 0

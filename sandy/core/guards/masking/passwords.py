@@ -27,7 +27,9 @@ _DIRECTLY = re.compile(rf"(?:[\s:=-]+(?:{_DESCRIBING}|{_IS})\b)*[\s:=\"'`(-]*", 
 _STATED = re.compile(rf"[^.?!,\n]*?(?:\s(?:{_IS})\s|[:=])[\s:\"'`-]*", re.I)
 _CHANGED = re.compile(r"(?:שיניתי|החלפתי|עדכנתי|איפסתי|לשנות|להחליף|changed?|set)\W+(?:\w+\W+){0,2}ה?$", re.I)
 _TO = re.compile(rf"(?:\s+(?:{_DESCRIBING}))*\s+(?:ל-?|to )[\s\"']*", re.I)
-_OTHER_SUBJECT = re.compile(r"שגיא|תקלה|הודעה|קוד|הזמנה|גרס[הת]|טלפון|נייד|שם|זהות|error|code|version|user|phone", re.I)
+_OTHER_SUBJECT = re.compile(
+    r"שגיא|תקלה|הודעה|קוד|הזמנה|קופון|גרס[הת]|טלפון|נייד|שם|זהות|error|code|version|user|phone", re.I
+)
 
 _NO_PASSWORD = re.compile(r"https?:.*|www\..*|/.*|\d\d?([./-])\d\d?(?:\1\d{2,4})?|\d\d?:\d\d|\d\d?-\d\d?|20\d\d")
 _COMPLAINTS = {"wrong", "incorrect", "invalid", "expired", "required", "error", "failed", "reset", "forgot", "weak"}
@@ -64,7 +66,8 @@ def _is_password(name: re.Match[str], start: int, end: int) -> bool:
     has_inner_symbol = bool(_SYMBOL.search(word.rstrip("!")))
     if has_letter and has_digit and _SYMBOL.search(word) and len(word) >= 6 and not _OTHER_SUBJECT.search(between):
         return True
-    is_direct = bool(_DIRECTLY.fullmatch(between))
+    # In "סיסמת WiFi6" the next word says whose password it is.
+    is_direct = bool(_DIRECTLY.fullmatch(between)) and not (name[0].endswith("ת") and between == " ")
     is_stated = bool(_STATED.fullmatch(between)) and not _OTHER_SUBJECT.search(between)
     if has_digit or has_inner_symbol:
         is_new = _TO.fullmatch(between) and _CHANGED.search(text[max(name.start() - 40, 0) : name.start()])
