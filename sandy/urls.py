@@ -18,6 +18,7 @@ app_name = "sandy"
 
 urlpatterns = [
     path("widget.js", widget.script, {"name": "widget.js"}, name="widget"),
+    path("chat.js", widget.script, {"name": "chat.js"}, name="chat-script"),
     path("health", health.health, name="health"),
     path("api/config", widget.ConfigView.as_view(), name="config"),
     path("api/chat", chat.chat, name="chat"),

@@ -23,7 +23,7 @@ from .refusals import Refusal
 from .streaming import HEARTBEAT, STREAM_HEADERS, frame, let_in
 from .visit import BROWSING_RATES
 
-HEARTBEAT_SECONDS = 5.0
+HEARTBEAT_SECONDS = 2.0  # the widget takes three missed ones for a dead connection
 REPLAY_POLL_SECONDS = 0.5
 REPLAY_POLLS = 600
 

@@ -37,7 +37,8 @@ def _script(name: str) -> tuple[bytes, bytes, str]:
 @require_safe
 def script(request: HttpRequest, name: str) -> HttpResponseBase:
     """It has a route of its own, so that the URL in a host's page never changes with a release."""
-    source, compressed, etag = _script(name)
+    # For a host whose policy or proxy lets through only the first script's path.
+    source, compressed, etag = _script("chat.js" if request.GET.get("part") == "chat" else name)
     response = HttpResponse(
         source,
         headers={

@@ -27,7 +27,9 @@ def launch_chromium():
             )
             (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
         expect.set_options(timeout=PATIENCE_MS)
-        yield lambda *flags: playwright.chromium.launch(executable_path=path, args=[*FLAGS, *flags])
+        yield lambda *flags, **options: playwright.chromium.launch(
+            executable_path=path, args=[*FLAGS, *flags], **options
+        )
 
 
 @pytest.fixture(scope="package")

@@ -64,7 +64,7 @@ def sandy(server):
     site.speak = lambda *pieces: site.serve(SPEECH, "text/event-stream", *pieces, **CORS)
     site.configure()
     site.speak(sentence(ANSWER, 20), event("done"))
-    for name in ("widget.js", "voice.js"):
+    for name in ("widget.js", "chat.js", "voice.js"):
         site.serve(f"/sandy/{name}", "text/javascript", (SCRIPTS / name).read_bytes(), **CORS)
     site.serve(TRANSCRIPT, "application/json", json.dumps({"text": QUESTION, "turn": "t"}), **CORS)
     site.serve("/sandy/api/chat", "text/event-stream", START, done(ANSWER), **CORS)

@@ -1,7 +1,7 @@
-import { scriptUrl } from "./site";
+import { config, scriptUrl } from "./site";
+import { token } from "./storage";
 
-/** The server sends a heartbeat every 5 seconds, so this much silence is a dead connection. */
-const SILENCE_MS = 20_000;
+const PATIENCE_MS = 20_000;
 
 /** The server said no, and why. Any other error means that it was not reached. */
 export class Refusal {
@@ -9,6 +9,8 @@ export class Refusal {
     readonly code: string,
     readonly message = "",
     readonly retryAfter = 0,
+    /** What is wrong with each field of a form. */
+    readonly fields: Record<string, string> = {},
   ) {}
 }
 
@@ -18,7 +20,7 @@ export async function request(
   path: string,
   body?: object,
   method = body ? "POST" : "GET",
-  signal = AbortSignal.timeout(SILENCE_MS),
+  signal = AbortSignal.timeout(PATIENCE_MS),
 ): Promise<Response> {
   const response = await fetch(new URL(`api/${path}`, scriptUrl), {
     method,
@@ -31,32 +33,58 @@ export async function request(
   if (response.ok) return response;
   // A proxy's error page is not JSON, and so counts as a failed connection.
   const refusal = await response.json();
-  throw new Refusal(refusal.error, refusal.message, refusal.retry_after);
+  throw new Refusal(refusal.error, refusal.message, refusal.retry_after, refusal.fields);
 }
 
-/** Posts to a route and yields the server's events, until the stream ends or `cancel` fires. */
-export async function* serverEvents<Event>(path: string, body: object, cancel: AbortSignal): AsyncGenerator<Event> {
+export const conversationPath = (rest = "") => `conversations/${token.get()}${rest}`;
+
+export async function fetchConfig(): Promise<void> {
+  Object.assign(config, await (await request("config")).json());
+}
+
+export const pause = (ms: number) => new Promise((resolve) => setTimeout(resolve, ms));
+
+/** How long to wait after so many failures in a row. It is uneven, so that a restarted server is not met by all at once. */
+export const backOff = (failures: number) => Math.min(1000 * failures, 4000) * (1 + Math.random() / 2);
+
+/** A stream said nothing, not even a heartbeat, for too long. */
+export class Silence extends Error {}
+
+/**
+ * Yields a route's events, until the stream ends or `cancel` fires. `patience` gives the milliseconds of silence that
+ * mean a dead connection.
+ */
+export async function* serverEvents<Event>(
+  path: string,
+  body: object | undefined,
+  cancel: AbortSignal,
+  patience = () => PATIENCE_MS,
+): AsyncGenerator<Event> {
   const connection = new AbortController();
   const hangUp = () => connection.abort();
-  let watchdog = setTimeout(hangUp, SILENCE_MS);
-  cancel.onabort = hangUp;
+  const watch = () => setTimeout(() => connection.abort(new Silence()), patience());
+  let watchdog = watch();
+  cancel.addEventListener("abort", hangUp);
   try {
-    const response = await request(path, body, "POST", connection.signal);
+    const response = await request(path, body, undefined, connection.signal);
     const reader = (response.body as ReadableStream).pipeThrough(new TextDecoderStream()).getReader();
     let unfinished = "";
     let name = "";
     for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
       clearTimeout(watchdog);
-      watchdog = setTimeout(hangUp, SILENCE_MS);
       const lines = (unfinished + chunk.value).split("\n");
       unfinished = lines.pop() as string;
       for (const line of lines) {
         if (line.startsWith("event:")) name = line.slice(6).trim();
         if (line.startsWith("data:")) yield { name, data: JSON.parse(line.slice(5)) } as Event;
       }
+      watchdog = watch();
     }
+  } catch (error) {
+    throw connection.signal.reason ?? error;
   } finally {
     clearTimeout(watchdog);
+    cancel.removeEventListener("abort", hangUp);
   }
 }
 

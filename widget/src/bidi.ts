@@ -20,22 +20,36 @@ export function directionOf(text: string, growing = false): Direction {
 
 // Runs whose signs, spaces or slashes the browser would otherwise move to the wrong end in a Hebrew line.
 const NUMBER =
-  /\+\d[\d ()-]{5,18}\d|(?:\(0\d\d?\)|\b0\d\d?|\b1[ -][78]00)[ -]\d{2,3}[ -]?\d{3,4}\b|\*\d{3,5}\b|(?<!\S)-\d+(?:\.\d+)?/;
+  /\+\d[\d ()-]{5,18}\d|(?:\(0\d\d?\)|\b0\d\d?|\b1[ -][78]00)[ -]\d{2,3}[ -]?\d{3,4}\b|\*\d{3,5}\b|(?<![^\s(])[-+−±~#]\d+(?:[.,]\d+)*(?:%|°[CF]?)?|\b\d{1,9}\+(?![^\s.,)])/;
 const ADDRESS =
-  /https?:\/\/[^\s<>]{0,2000}[\p{L}\w/=]|\w[\w.+-]{0,63}@[\w.-]{0,253}\w|(?<![^\s(-])(?:[/.@#]|--)[a-zA-Z](?:[\w./:?=&%{}-]{0,200}[\w/}])?|\b[A-Z](?:\+\+|#)/u;
+  /https?:\/\/[^\s<>]{0,2000}[\p{L}\w/=]|\w[\w.+-]{0,63}@[\w.-]{0,253}\w|(?<![^\s(-])(?:[/.@#]|--)[a-zA-Z](?:[\w./:?=&%{}-]{0,200}[\w/}])?|\b[A-Z](?:\+\+|#)|\b[a-zA-Z_][\w.]{0,99}\(\)|\b[A-Z]:\\[\w\\.-]{0,200}[\w\\]/u;
+// In a Hebrew line the browser lays numbers out from the right, with whatever stands between them. These are read
+// from the left as one: a size or a sum, a measure, digits in groups, a range, and a code that starts with digits.
+const UNIT = /(?:[kKMGT](?:i?B|bps|bit|Hz)|Hz|px|pt|r?em|dpi|fps|[kcm]?m|[km]g|ml|ms|mAh|k?W|V|[AP]M|[ap]m)\b/.source;
+const AMOUNT = String.raw`\d{1,15}(?:[.,:]\d{1,15}){0,4}(?: ?${UNIT}|["%]|°[CF]?)?`;
+const OPERATOR = " ?[xX×*+=÷/^≈] ?| (?::|by|of|to) ";
+const FORMULA = [
+  `(?:${AMOUNT} ?[-−] ?){0,4}${AMOUNT}(?:${OPERATOR})-?${AMOUNT}(?:(?:${OPERATOR}| ?[-−] ?)${AMOUNT}){0,12}`,
+  String.raw`\d{4}(?: \d{4}){2,7}\b|\d{1,3}(?: \d{3}){1,4}\b`,
+  `${AMOUNT}[-–]${AMOUNT}(?![-\\w])`,
+  String.raw`\d{1,15}(?:[.,:]\d{1,15}){0,4} ${UNIT}(?:/s)?`,
+  String.raw`\d{1,15}(?:[-/._]\d{1,15}){0,4}(?:[-/._]| [x×] )[a-zA-Z](?:[\w/.-]{0,99}\w)?`,
+].join("|");
 // The space between an amount and its sign. At the start of a text, the amount is in the bold or link before it.
 const SIGN = /(?<=\d|^) (?:[₪$€£%](?!\d)|ש["״]ח)|[₪$€£] \d/;
-const RUNS = new RegExp(`(${ADDRESS.source})|(${NUMBER.source})|(${SIGN.source})`, "u");
+const RUNS = new RegExp(
+  `(${ADDRESS.source})|(${NUMBER.source})|((?<![\\w$€£₪]|\\d[.,:/-])(?:${FORMULA}))|(${SIGN.source})`,
+  "u",
+);
 
-/** Plain text, with its phone numbers and addresses held in reading order, and each price on one line. */
+/** Plain text, with its numbers and addresses held in reading order, and each price on one line. */
 export function ordered(text: string): Child[] {
-  // Splitting on three groups gives text, address, number, sign, text, and so on.
+  // Splitting on four groups gives text, address, number, formula, sign, text, and so on.
   return text.split(RUNS).map((part, at) => {
-    const kind = at % 4;
+    const kind = at % 5;
     if (!part || !kind) return part;
-    return kind === 3
-      ? h("span.number", {}, part)
-      : h(kind === 1 ? "span.address" : "bdi.number", { dir: "ltr" }, part);
+    if (kind === 4) return h("span.number", {}, part);
+    return h(kind === 2 ? "bdi.number" : "span.address", { dir: "ltr" }, part);
   });
 }
 

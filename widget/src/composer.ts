@@ -48,7 +48,13 @@ export function createComposer(submit: () => void) {
     refresh();
   }
 
-  input.value = draft.get() ?? "";
+  function restore(): void {
+    input.value = draft.get() ?? "";
+    refresh();
+  }
+
+  restore();
+  addEventListener("pageshow", restore);
   return {
     element,
     input,
@@ -58,6 +64,11 @@ export function createComposer(submit: () => void) {
     setBusy(next: boolean) {
       busy = next;
       refresh();
+    },
+    /** Says who is being written to. With no name, it is Sandy. */
+    address(name?: string) {
+      input.placeholder = name ? t("team_placeholder", { name }) : t("placeholder");
+      input.setAttribute("aria-label", name ? t("team_input", { name }) : t("input"));
     },
     set(value: string) {
       input.value = value;

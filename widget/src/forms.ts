@@ -1,7 +1,6 @@
 // The small forms under an answer: a rating with its comment, and a reply address.
 import { announce } from "./announcer";
-import { Refusal, refusalOf, request } from "./api";
-import { conversationPath } from "./conversation";
+import { conversationPath, Refusal, refusalOf, request } from "./api";
 import { h, icon, iconButton } from "./dom";
 import { emit, t } from "./site";
 

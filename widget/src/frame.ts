@@ -1,29 +1,19 @@
 // Where the chat sits on the host page: behind a launcher, over the whole of a phone's screen, or inline.
-import { fill, h, icon } from "./dom";
+import { announcer } from "./announcer";
+import { createBackButton } from "./back-button";
+import type { Widget } from "./chat";
+import { fill, h } from "./dom";
+import { createHost } from "./host";
+import { createLauncher } from "./launcher";
 import { createPanel } from "./panel";
-import { config, emit, options, t } from "./site";
-import { pending, wasOpen } from "./storage";
-import base from "./styles/base.css";
+import { emit, inlineSlot, t } from "./site";
+import { wasOpen } from "./storage";
 import frame from "./styles/frame.css";
 import messages from "./styles/messages.css";
 import panelStyles from "./styles/panel.css";
-import { applyTheme } from "./theme";
+import person from "./styles/person.css";
 
-const INLINE_ID = "sandy-inline";
 const smallScreen = matchMedia("(max-width: 520px), (max-height: 480px)");
-
-function createHost(root: HTMLElement): HTMLElement {
-  const host = document.createElement("sandy-chat");
-  const shadow = host.attachShadow({ mode: "open" });
-  // Unlike a <style> element, a constructed sheet needs nothing from the host's Content-Security-Policy.
-  const sheet = new CSSStyleSheet();
-  sheet.replaceSync(base + frame + panelStyles + messages);
-  shadow.adoptedStyleSheets = [sheet];
-  shadow.append(root);
-  // The host sees no input box in these events, so its keyboard shortcuts would fire on the visitor's typing.
-  for (const name of ["keydown", "keypress", "keyup"]) root.addEventListener(name, (event) => event.stopPropagation());
-  return host;
-}
 
 /** The first click may move things, in the chat or by closing it, so the second would press what nobody chose. */
 function ignoreRepeatedClicks(host: HTMLElement): void {
@@ -51,32 +41,33 @@ function fitAboveKeyboard(dialog: HTMLElement): void {
   fit();
 }
 
-export function createWidget() {
-  const panel = createPanel(close, () => launcher.classList.toggle("unread", !dialog.open));
-  const launcher = h("button.launcher", { "aria-haspopup": "dialog", onclick: () => (dialog.open ? close() : open()) });
-  const dialog = h("dialog", { "aria-label": t("open"), oncancel: close });
-  const root = h("aside.root", { dir: config.direction, lang: config.language, "aria-label": t("open"), onkeydown });
-  const host = createHost(root);
+/** `focused` says that the launcher which this one replaces had the focus. */
+export function createWidget(focused: boolean): Widget {
+  const host = createHost(frame + panelStyles + messages + person);
+  const launcher = createLauncher(() => (dialog.open ? dismiss() : open()));
+  const dialog = h("dialog", { "aria-label": t("open"), oncancel: dismiss });
+  const backButton = createBackButton(close);
+  const panel = createPanel(dismiss, (unread) => launcher.draw(dialog.open, unread));
   let slot: HTMLElement | null = null;
 
   function onkeydown(event: KeyboardEvent): void {
-    if (event.key === "Escape" && !event.isComposing && !event.defaultPrevented) close();
+    if (event.key === "Escape" && !event.isComposing && !event.defaultPrevented) dismiss();
   }
 
   /** Draws the launcher and the dialog as open or closed. On a small screen the page behind is made inert. */
   function show(opened: boolean): void {
+    const full = opened && smallScreen.matches;
     dialog.close();
     dialog.classList.toggle("full", smallScreen.matches);
-    if (opened && smallScreen.matches) dialog.showModal();
+    if (full) dialog.showModal();
     // Unlike show(), the attribute leaves the focus alone, which matters when a new page reopens the chat.
     else dialog.open = opened;
-    launcher.className = "launcher";
-    launcher.setAttribute("aria-expanded", `${opened}`);
-    launcher.setAttribute("aria-label", t("open"));
-    fill(launcher, icon(opened ? "down" : "chat"));
-    if (opened || slot || pending.get()) panel.wake();
-    if (!opened && !slot) panel.sleep();
-    if (dialog.matches(":modal")) panel.focus();
+    if (full) backButton.hold();
+    else backButton.release(false);
+    // Nothing is heard from inside a closed dialog, or from outside a modal one.
+    (opened || slot ? panel.element : host.root).append(announcer);
+    panel.setShown(opened || !!slot);
+    if (full) panel.focus();
   }
 
   function open(): void {
@@ -91,41 +82,52 @@ export function createWidget() {
 
   function close(): void {
     if (!dialog.open) return;
-    const hadFocus = root.matches(":focus-within");
+    const hadFocus = host.root.matches(":focus-within");
     wasOpen.set();
     show(false);
-    if (hadFocus) launcher.focus();
+    if (hadFocus) launcher.element.focus();
     emit("close");
+  }
+
+  /** The visitor closes the chat. */
+  function dismiss(): void {
+    backButton.release(true);
+    close();
   }
 
   /** Keeps the widget on the page while the host redraws it. */
   function place(): void {
-    slot = document.getElementById(INLINE_ID);
+    slot = inlineSlot();
     const parent = slot ?? document.body;
-    if (!parent || host.parentNode === parent) return;
-    root.classList.toggle("inline", !!slot);
+    if (!parent || host.element.parentNode === parent) return;
     fill(dialog, !slot && panel.element);
-    fill(root, ...(slot ? [panel.element] : [launcher, dialog]));
-    parent.append(host);
+    fill(host.root, ...(slot ? [panel.element] : [launcher.element, dialog]));
+    if (slot) host.embed(slot);
+    else host.float();
     show(!slot && !!wasOpen.get());
   }
 
-  async function ask(question: string): Promise<void> {
-    open();
-    await panel.wake();
-    panel.ask(question.trim());
+  /** A page that comes back from the browser's cache is as it was left, unless the chat was closed since. */
+  function onpageshow({ persisted }: PageTransitionEvent): void {
+    if (!persisted) return;
+    if (!wasOpen.get()) close();
+    wasOpen.set(dialog.open);
   }
 
-  const offset = Number.parseInt(options.offset ?? "", 10);
-  root.dataset.side = options.side ?? config.side;
-  root.style.setProperty("--offset", `${offset >= 0 ? offset : config.offset}px`);
-  applyTheme(root);
+  function ask(question: string): Promise<void> {
+    open();
+    return panel.ask(question.trim());
+  }
+
   fitAboveKeyboard(dialog);
-  ignoreRepeatedClicks(host);
+  ignoreRepeatedClicks(host.element);
+  host.root.addEventListener("keydown", onkeydown);
   // The panel may be covering whatever has the focus on the host page.
   addEventListener("keydown", onkeydown);
+  addEventListener("pageshow", onpageshow);
   smallScreen.onchange = () => show(dialog.open);
   new MutationObserver(place).observe(document, { childList: true, subtree: true });
   place();
+  if (focused) launcher.element.focus();
   return { open, close, ask };
 }

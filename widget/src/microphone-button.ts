@@ -1,16 +1,15 @@
 // The microphone button. All that is behind it lives in voice.js, which the first press loads.
 import { announce } from "./announcer";
-import { refusalOf, request, serverEvents } from "./api";
-import { conversationPath } from "./conversation";
+import { conversationPath, refusalOf, request, serverEvents } from "./api";
 import { button, iconButton } from "./dom";
-import type { createNotice } from "./notice";
+import type { Notice } from "./notice";
 import { config, emit, scriptUrl, t } from "./site";
 import type { StringKey } from "./types";
 
 /** What voice.js needs from the chat. */
 export interface Chat {
   input: HTMLElement;
-  notice: ReturnType<typeof createNotice>;
+  notice: Notice;
   /** Sends a question as if it was typed. `onStart` is called once, if the server accepts it. */
   ask(question: string, onStart: (messageId: string) => void): void;
   /** Settles when no answer is being written. */
@@ -61,7 +60,9 @@ export function createMicrophoneButton(chat: Chat) {
     element.ariaBusy = "true";
     try {
       // A browser remembers a module that failed, so another try needs another address.
-      const module = await import(new URL(`voice.js${failedLoads ? `?try=${failedLoads}` : ""}`, scriptUrl).href);
+      const module = await import(
+        new URL(`voice.js?v=${VERSION}${failedLoads ? `&try=${failedLoads}` : ""}`, scriptUrl).href
+      );
       voice = module.createVoice({ ...chat, ...shared, button: element, audio, fail } satisfies Widget) as Voice;
     } catch {
       failedLoads++;

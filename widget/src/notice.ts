@@ -8,6 +8,7 @@ import type { StringKey } from "./types";
 const WORDS: Record<string, StringKey> = {
   offline: "offline",
   dropped: "dropped",
+  slow: "slow",
   too_long: "too_long",
   too_large: "too_long",
   no_conversation: "expired",
@@ -62,3 +63,5 @@ export function createNotice(refocus: () => void) {
 
   return { element, show, hide, fail };
 }
+
+export type Notice = ReturnType<typeof createNotice>;

@@ -1,61 +1,72 @@
 // The chat itself: header, transcript, notice, input box and footer, wired to the conversation.
-import { announce, announcer } from "./announcer";
-import { Refusal, refusalOf } from "./api";
+import { announce } from "./announcer";
+import { Refusal } from "./api";
+import { paragraphs } from "./bidi";
 import { createComposer, lengthOf } from "./composer";
-import { createConversation } from "./conversation";
-import { button, fill, h, icon, iconButton, link } from "./dom";
+import { createControls } from "./controls";
+import { createConversation, hasOpenRequest } from "./conversation/conversation";
+import { followWayBack } from "./conversation/way-back";
+import { button, type Child, fill, h, icon, iconButton, link } from "./dom";
 import { replyAddressForm } from "./forms";
-import { personLink, supportUrl } from "./handoff";
+import { createHeader } from "./header";
 import { markdown } from "./markdown";
 import { createMicrophoneButton } from "./microphone-button";
 import { createNotice } from "./notice";
+import { createReceipts } from "./person/receipts";
+import { createRequestForm } from "./person/request-form";
+import { createRequestStatus } from "./person/request-status";
+import { staffName } from "./person/staff-message";
+import { personLink, supportUrl } from "./person/support-link";
+import { noteContact } from "./person/typed-contact";
 import { createScroller } from "./scroller";
-import { config, emit, t } from "./site";
-import { token } from "./storage";
-import { bubble, choiceButtons, createTurn } from "./turn";
+import { config, emit, isWayBack, t } from "./site";
+import { formDraft, token, typedContact } from "./storage";
+import { createThread } from "./thread";
+import { bubble, choiceButtons } from "./turn";
+import type { Answer, Transcript } from "./types";
 
 const touchScreen = matchMedia("(pointer: coarse)");
 
-function header(...buttons: HTMLElement[]): HTMLElement {
-  const initial = [...config.name][0];
-  const picture =
-    config.avatar_url && h("img", { src: config.avatar_url, alt: "", onerror: () => fill(avatar, initial) });
-  const avatar: HTMLElement = h("div.avatar", { "aria-hidden": true }, picture || initial);
-  return h(
-    "div.header",
-    {},
-    avatar,
-    h("div.title", {}, h("h2", {}, config.name), h("p", {}, t("subtitle"))),
-    ...buttons,
-  );
-}
-
-export function createPanel(close: () => void, onAnswer: () => void) {
+/** `showUnread` is told how many messages the visitor has not seen. */
+export function createPanel(close: () => void, showUnread: (count: number) => void) {
   const transcript = h("div.transcript");
   const scroller = createScroller(transcript);
   const composer = createComposer(submit);
   const notice = createNotice(focus);
-  const conversation = createConversation({ addTurn, clear, giveBack, fail, setBusy });
+  const thread = createThread({ ask: choose, reachTeam, answered: onAnswer, added: scroller.toEnd });
+  const status = createRequestStatus(reachTeam, () => controls.confirmWithdraw());
+  const conversation = createConversation({
+    thread,
+    clear,
+    update,
+    giveBack,
+    fail,
+    setBusy,
+    answered: offerTeam,
+    recover: notice.hide,
+    setConnected: status.setConnected,
+  });
+  const controls = createControls(conversation, notice, focus);
+  const header = createHeader(controls.element, iconButton("close", t("close"), close));
+  const requestForm = createRequestForm(conversation, supportLink, focus);
+  const receipts = createReceipts(conversation.markSeen);
   const voice = config.voice ? createMicrophoneButton({ input: composer.input, notice, ask, idle }) : undefined;
-  const controls = h(
-    "div.controls",
-    {},
-    iconButton("new", t("new"), startAnew),
-    iconButton("delete", t("delete"), confirmErase),
-  );
-  const person = config.support_url
-    ? personLink(config.support_url, "person", t("person"))
-    : config.reply_by_email && h("button.person", { onclick: leaveAddress }, icon("person"), t("person"));
+  const person =
+    config.support_url && !config.inbox
+      ? personLink(config.support_url, "person", t("person"))
+      : (config.inbox || config.reply_by_email) &&
+        h("button.person", { onclick: reachTeam }, icon("person"), t("person"));
   const privacy = config.privacy_url && link(config.privacy_url, undefined, t("privacy"));
-  const footer = h("div.footer", {}, h("p", {}, t("disclaimer"), " ", privacy), person);
-  const top = header(controls, iconButton("close", t("close"), close));
-  const element = h("div.panel", {}, top, scroller.element, notice.element, composer.element, footer, announcer);
+  const footer = h("div.footer", {}, h("p", {}, h("span.disclaimer", {}, t("disclaimer")), " ", privacy), person);
+  const parts = [header, status, scroller, notice, composer].map((part) => part.element);
+  const element = h("div.panel", {}, ...parts, footer);
 
-  let lastQuestion = "";
+  let shown = false;
+  let unreadAnswers = 0;
+  let lastUnread: string | undefined;
   let addressForm: HTMLFormElement | undefined;
   let wantsReply = false;
   let resumeOnline: (() => void) | undefined;
-  let restored: Promise<void> | undefined;
   const awaitingIdle: (() => void)[] = [];
 
   function focus(): void {
@@ -64,26 +75,68 @@ export function createPanel(close: () => void, onAnswer: () => void) {
   }
 
   function personUrl(): string {
-    return supportUrl(composer.text() || lastQuestion);
+    return supportUrl(composer.text() || thread.lastQuestion());
+  }
+
+  function supportLink(): Child {
+    return config.support_url && personLink(personUrl(), "pill");
   }
 
   function refreshPerson(): void {
     if (person instanceof HTMLAnchorElement) person.href = personUrl();
   }
 
+  function drawOpening(): void {
+    fill(
+      transcript,
+      bubble("greeting", markdown(config.greeting)),
+      config.privacy_notice && h("div.note.privacy-notice", {}, ...paragraphs(config.privacy_notice)),
+      choiceButtons(config.suggested_questions, choose),
+      thread.element,
+    );
+  }
+
   function clear(): void {
     voice?.stop();
-    lastQuestion = "";
+    notice.hide();
+    formDraft.set();
+    typedContact.set();
     addressForm = undefined;
-    fill(transcript, bubble("greeting", markdown(config.greeting)), choiceButtons(config.suggested_questions, choose));
+    unreadAnswers = 0;
+    thread.clear();
+    drawOpening();
+  }
+
+  function update(stored: Transcript): void {
+    const replies = stored.messages.filter((message) => message.role === "staff");
+    const withPerson = stored.state === "with_person";
+    const name = withPerson ? staffName(replies.at(-1)) : undefined;
+    element.classList.toggle("requested", hasOpenRequest(stored));
+    element.classList.toggle("with-person", withPerson);
+    header.draw(name);
+    composer.address(name);
+    // Turning speech into text costs money, and nothing is spent while a person has the conversation.
+    if (withPerson) voice?.hush();
+    status.draw(stored);
+    controls.refresh();
+    requestForm.refresh();
+    refreshPerson();
+
+    const unread = stored.unread ? replies.slice(-stored.unread) : [];
+    const [first, last] = [unread[0], unread.at(-1)];
+    receipts.watch(last?.id, last && thread.elementOf(last.id));
+    if (shown && first && last?.id !== lastUnread) {
+      lastUnread = last?.id;
+      scroller.keepInView(thread.elementOf(first.id) as HTMLElement);
+    }
+    showUnread(unread.length + unreadAnswers);
   }
 
   function setBusy(busy: boolean): void {
     if (busy) notice.hide();
     resumeOnline = undefined;
     composer.setBusy(busy);
-    controls.hidden = !token.get();
-    refreshPerson();
+    controls.refresh();
     if (!busy) for (const resolve of awaitingIdle.splice(0)) resolve();
   }
 
@@ -91,18 +144,23 @@ export function createPanel(close: () => void, onAnswer: () => void) {
     if (composer.isBusy()) await new Promise<void>((resolve) => awaitingIdle.push(resolve));
   }
 
-  function addTurn(question: string) {
-    const turn = createTurn(question, { ask: choose, leaveAddress, answered });
-    lastQuestion = question;
-    transcript.append(turn.element);
-    scroller.toEnd();
-    return turn;
+  function onAnswer(unread?: HTMLElement): void {
+    if (unread) scroller.keepInView(unread);
+    if (!shown) unreadAnswers++;
+    update(conversation.stored());
   }
 
-  function answered(unread?: HTMLElement): void {
+  function offerTeam(answer: Answer): void {
     if (wantsReply) leaveAddress();
-    else if (unread) scroller.keepInView(unread);
-    onAnswer();
+    // With a request already open, the form is of use only to take new details.
+    const needed = !hasOpenRequest(conversation.stored()) || typedContact.get();
+    if (!config.inbox || !answer.wants_person || !needed) return;
+    requestForm.open(transcript);
+    scroller.toEnd();
+    scroller.keepInView(thread.element.lastElementChild as HTMLElement);
+    // The visitor may already be typing the next question, or be elsewhere on the page.
+    if (composer.text() || !element.matches(":focus-within")) announce(t("form_title"));
+    else requestForm.focus(!touchScreen.matches);
   }
 
   function giveBack(question: string): void {
@@ -111,17 +169,12 @@ export function createPanel(close: () => void, onAnswer: () => void) {
   }
 
   function fail(refusal: Refusal, resume?: () => void): void {
-    const resend = () => {
-      if (refusal.code === "conversation_full") conversation.reset();
-      submit();
-    };
+    const resend = () => (refusal.code === "conversation_full" ? controls.startAnew(submit) : submit());
+    const formWorks = config.inbox && refusal.code === "rate_limited" && !hasOpenRequest(conversation.stored());
+    const team = formWorks ? button(t("person"), reachTeam, "person") : supportLink();
     resumeOnline = resume;
-    notice.fail(refusal, resume ?? (composer.text() ? resend : undefined), personLinkIfAny());
-    emit("error", { code: refusal.code });
-  }
-
-  function personLinkIfAny() {
-    return config.support_url && personLink(personUrl(), "pill");
+    notice.fail(refusal, resume ?? (composer.text() ? resend : undefined), team);
+    if (refusal.code !== "slow") emit("error", { code: refusal.code });
   }
 
   /** Sends a question, or leaves it in the input box if it cannot go now. */
@@ -129,7 +182,10 @@ export function createPanel(close: () => void, onAnswer: () => void) {
     if (!speak) voice?.hush();
     const tooLong = lengthOf(question) > config.max_chars;
     if (tooLong || composer.isBusy()) giveBack(question);
-    else if (question) conversation.ask(question, speak);
+    else if (question) {
+      conversation.ask(question, speak);
+      if (config.inbox) noteContact(question);
+    }
     if (tooLong) fail(new Refusal("too_long"));
   }
 
@@ -145,6 +201,15 @@ export function createPanel(close: () => void, onAnswer: () => void) {
     ask(question);
   }
 
+  function reachTeam(): void {
+    if (config.inbox || hasOpenRequest(conversation.stored())) {
+      requestForm.open(transcript);
+      scroller.toEnd();
+      scroller.keepInView(requestForm.element);
+      requestForm.focus(!touchScreen.matches);
+    } else leaveAddress();
+  }
+
   function leaveAddress(): void {
     // Staff are sent the transcript, so there has to be one. The form opens after the first answer.
     wantsReply = !token.get();
@@ -154,41 +219,32 @@ export function createPanel(close: () => void, onAnswer: () => void) {
       return;
     }
     if (!addressForm?.isConnected) addressForm = replyAddressForm();
-    transcript.append(addressForm);
+    thread.element.append(addressForm);
     scroller.toEnd();
     addressForm.querySelector("input")?.focus();
   }
 
-  function startAnew(): void {
-    conversation.reset();
-    notice.hide();
-    focus();
-    announce(t("new"));
+  function setShown(next: boolean): void {
+    shown = next;
+    if (shown) {
+      unreadAnswers = 0;
+      lastUnread = undefined;
+      composer.refresh();
+      scroller.toEnd();
+      if (config.inbox && formDraft.get()?.open) requestForm.open(transcript);
+    } else voice?.stop();
+    conversation.setShown(shown);
   }
 
-  function confirmErase(): void {
-    const cancel = button(t("cancel"), notice.hide);
-    notice.show(t("delete_confirm"), h("button.pill.danger", { onclick: erase }, t("delete_yes")), cancel);
-    cancel.focus();
-  }
-
-  function erase(): void {
-    conversation.erase().then(
-      () => notice.show(t("deleted")),
-      (error) => notice.show(refusalOf(error).message || t("offline"), button(t("retry"), erase)),
-    );
-  }
-
-  /** Called whenever the chat is shown. The first time, it loads the earlier conversation. */
-  function wake(): Promise<void> {
-    composer.refresh();
-    scroller.toEnd();
-    restored ??= conversation.restore();
-    return restored;
+  async function askForHost(question: string): Promise<void> {
+    await conversation.refresh();
+    ask(question);
   }
 
   composer.input.addEventListener("input", refreshPerson);
   addEventListener("online", () => resumeOnline?.());
-  clear();
-  return { element, focus, wake, ask, sleep: () => voice?.stop() };
+  drawOpening();
+  conversation.resumePending();
+  if (isWayBack()) followWayBack(conversation, notice);
+  return { element, focus, setShown, ask: askForHost };
 }

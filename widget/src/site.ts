@@ -1,14 +1,22 @@
 // What the widget knows about the site that it is on.
 import type { Config, StringKey } from "./types";
 
-// Only readable while the script first runs.
-const script = document.currentScript as HTMLScriptElement | null;
-
-export const scriptUrl = script?.src ?? "";
-export const options = script?.dataset ?? {};
+export let scriptUrl = "";
+/** The script tag's `data-` attributes. */
+export let options: DOMStringMap = {};
 
 /** Filled from the server before anything is drawn. */
 export const config = {} as Config;
+
+export function readScriptTag(script: HTMLScriptElement | null): void {
+  scriptUrl = script?.src ?? "";
+  options = script?.dataset ?? {};
+}
+
+/** Sandy's own page, which the link in a mailed reply leads to. */
+export const isWayBack = () => "wayBack" in options;
+
+export const inlineSlot = () => document.getElementById("sandy-inline");
 
 export function t(key: StringKey, values: Record<string, string | number> = {}): string {
   return config.strings[key].replace(/\{(\w+)\}/g, (_, name) => `${values[name] ?? config[name as "name"]}`);

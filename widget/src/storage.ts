@@ -1,20 +1,32 @@
-import { scriptUrl } from "./site";
+import { isWayBack, scriptUrl } from "./site";
+import type { Contact } from "./types";
 
-/** One saved value. Where the browser refuses storage, it lasts as long as the page. */
+/**
+ * One saved value. It is read anew each time, since another tab or a later page may have changed it. Where the browser
+ * refuses storage, it lasts as long as the page.
+ */
 function slot<T>(area: "localStorage" | "sessionStorage", name: string) {
-  const key = `sandy:${name}:${scriptUrl.split("?")[0]}`;
+  // A mailed link may be someone else's, or be opened on a borrowed computer, so its page shares and keeps nothing.
+  const store = () => window[isWayBack() ? "sessionStorage" : area];
+  const key = () => `sandy:${isWayBack() ? "way-back:" : ""}${name}:${scriptUrl.split("?")[0]}`;
   let value: T | undefined;
-  try {
-    value = JSON.parse(window[area].getItem(key) ?? "");
-  } catch {}
+  let refused = false;
   return {
-    get: () => value,
+    get() {
+      try {
+        if (!refused) value = JSON.parse(store().getItem(key()) ?? "null") ?? undefined;
+      } catch {}
+      return value;
+    },
     set(next?: T) {
       value = next;
       try {
-        if (next) window[area].setItem(key, JSON.stringify(next));
-        else window[area].removeItem(key);
-      } catch {}
+        if (next) store().setItem(key(), JSON.stringify(next));
+        else store().removeItem(key());
+        refused = false;
+      } catch {
+        refused = true;
+      }
     },
   };
 }
@@ -23,12 +35,40 @@ function slot<T>(area: "localStorage" | "sessionStorage", name: string) {
 export interface Pending {
   id: string;
   message: string;
+  conversation?: string;
   /** It went back to the input box, and is sent again only if the visitor says so. */
   returned?: boolean;
 }
 
-// Only the token outlives the tab: what the visitor typed is unmasked, and should not stay on a shared computer.
+/** The form for a person, as far as it was filled in. */
+export interface FormDraft extends Partial<Contact> {
+  id: string;
+  message?: string;
+  open?: boolean;
+}
+
 export const token = slot<string>("localStorage", "conversation");
+/** The tokens of conversations that were left for a new one, so that they can still be deleted. */
+export const earlierTokens = slot<string[]>("localStorage", "earlier");
+/** Gets a new value whenever a tab changes the conversation, which tells the others to fetch it. */
+export const changeMark = slot<string>("localStorage", "changed");
+/** A person may write, or has written and was not read. Only then does a page with a closed chat ask the server. */
+export const awaitsReply = slot<boolean>("localStorage", "awaits");
+
+// What the visitor typed is unmasked, and should not stay on a shared computer, so it ends with the tab.
 export const pending = slot<Pending>("sessionStorage", "pending");
 export const draft = slot<string>("sessionStorage", "draft");
+export const formDraft = slot<FormDraft>("sessionStorage", "form");
+export const typedContact = slot<Partial<Contact>>("sessionStorage", "contact");
 export const wasOpen = slot<boolean>("sessionStorage", "open");
+export const ticket = slot<string>("sessionStorage", "ticket");
+
+/** Something may come that the visitor should be told of, even with the chat closed. */
+export const expectsNews = () => !!(awaitsReply.get() || pending.get());
+
+/** Calls `look` whenever another tab, or a page that was visited since this one, may have changed what is saved. */
+export function onOutsideChange(look: () => void): void {
+  addEventListener("storage", ({ key }) => (!key || key.startsWith("sandy:")) && look());
+  addEventListener("pageshow", ({ persisted }) => persisted && look());
+  document.addEventListener("visibilitychange", look);
+}

@@ -1,11 +1,10 @@
 // One question and its answer, on the screen.
 import { announce } from "./announcer";
 import { paragraphs, phrase } from "./bidi";
-import type { TurnView } from "./conversation";
 import { button, type Child, fill, h, icon, iconButton, link, patch } from "./dom";
 import { thumbs } from "./forms";
-import { personLink } from "./handoff";
 import { markdown, plainText } from "./markdown";
+import { personLink } from "./person/support-link";
 import { config, emit, t } from "./site";
 import type { Answer } from "./types";
 
@@ -18,7 +17,8 @@ const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 
 export interface TurnActions {
   ask(question: string): void;
-  leaveAddress(): void;
+  /** Opens the form that reaches the team. */
+  reachTeam(): void;
   /** A new answer is complete. If it came all at once, `unread` is where to start reading. */
   answered(unread?: HTMLElement): void;
 }
@@ -54,9 +54,12 @@ function handoff(answer: Answer, question: string, actions: TurnActions): Child 
   const retry = answer.retry && h("button.pill.primary.retry", { onclick: () => actions.ask(question) }, t("retry"));
   // Beside an answer that may well be enough, or a second try, the offer is quieter.
   const quiet = retry || answer.sources?.length;
-  const person = answer.handoff_url && personLink(answer.handoff_url, quiet ? "pill" : "pill primary");
-  const email = answer.offer_person && config.reply_by_email && button(t("leave_email"), actions.leaveAddress, "mail");
-  return (retry || person || email) && h("div.handoff", {}, retry, person, email);
+  const form = answer.offer_person && config.inbox && button(t("person"), actions.reachTeam, "person");
+  if (form && !quiet) form.classList.add("primary");
+  const support = answer.handoff_url && personLink(answer.handoff_url, quiet || form ? "pill" : "pill primary");
+  const byEmail = answer.offer_person && config.reply_by_email && !config.inbox;
+  const email = byEmail && button(t("leave_email"), actions.reachTeam, "mail");
+  return (retry || form || support || email) && h("div.handoff", {}, retry, form, support, email);
 }
 
 async function copy(text: string, pressed: HTMLElement): Promise<void> {
@@ -85,7 +88,9 @@ function tools(answer: Answer, messageId: string): Child[] {
   return [h("div.tools", {}, copyButton, ...thumbs(messageId, answer.helpful, comment)), comment];
 }
 
-export function createTurn(question: string, actions: TurnActions): TurnView & { element: HTMLElement } {
+export type Turn = ReturnType<typeof createTurn>;
+
+export function createTurn(question: string, actions: TurnActions) {
   const body = h("div.text");
   const answerBubble = bubble("answer", body);
   const statusLine = h("p.status");
@@ -117,14 +122,21 @@ export function createTurn(question: string, actions: TurnActions): TurnView & {
   return {
     element,
     status,
-    remove: () => element.remove(),
-    write(text) {
+    isFinished: () => "outcome" in element.dataset,
+    /** The whole text so far. A replay starts from the top, and what is already on the screen stays there. */
+    write(text: string) {
+      if (text.length <= received.length) return;
       received = text;
       firstTextAt ||= Date.now();
       statusLine.hidden = true;
       frame ||= requestAnimationFrame(reveal);
     },
-    finish(answer, messageId, fresh) {
+    /** It went to a person, so no answer follows. */
+    markForwarded() {
+      statusLine.replaceWith(h("p.note.receipt", {}, icon("check"), t("forwarded")));
+      element.dataset.outcome = "forwarded";
+    },
+    finish(answer: Answer, messageId: string, fresh: boolean) {
       cancelAnimationFrame(frame);
       draw(answer.text, false);
       const sources = sourceLinks(answer);

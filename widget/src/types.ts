@@ -27,6 +27,7 @@ export type StringKey =
   | "thanks"
   | "person"
   | "whatsapp"
+  | "other_way"
   | "leave_email"
   | "email"
   | "email_note"
@@ -50,6 +51,47 @@ export type StringKey =
   | "full"
   | "disabled"
   | "failed"
+  | "not_loaded"
+  | "unread_one"
+  | "unread_many"
+  | "slow"
+  | "delete_all"
+  | "delete_earlier"
+  | "delete_earlier_confirm"
+  | "deleted_earlier"
+  | "team"
+  | "team_input"
+  | "team_placeholder"
+  | "forwarded"
+  | "form_title"
+  | "form_change_title"
+  | "form_name"
+  | "form_phone"
+  | "form_email"
+  | "form_reach"
+  | "form_message"
+  | "form_message_needed"
+  | "form_note"
+  | "form_send"
+  | "form_save"
+  | "form_no_contact"
+  | "form_no_message"
+  | "request_sent"
+  | "request_saved"
+  | "request_waiting"
+  | "request_taken"
+  | "request_here"
+  | "request_mailed"
+  | "request_meanwhile"
+  | "request_contact"
+  | "request_change"
+  | "request_cancel"
+  | "request_end"
+  | "request_keep"
+  | "request_cancel_confirm"
+  | "request_end_confirm"
+  | "request_new_confirm"
+  | "request_offline"
   | "voice_ask"
   | "voice_send"
   | "voice_stop"
@@ -86,7 +128,10 @@ export interface Config {
   offset: number;
   privacy_url: string;
   support_url: string;
+  privacy_notice: string;
   reply_by_email: boolean;
+  inbox: boolean;
+  mails_replies: boolean;
   max_chars: number;
   voice: boolean;
   voice_seconds: number;
@@ -109,15 +154,49 @@ export interface Answer {
   retry?: boolean;
   handoff_url?: string | null;
   offer_person?: boolean;
+  /** The form for a person should open unasked. */
+  wants_person?: boolean;
+  /** What the visitor really asked: never a bare request for a person, and with no masks. */
+  handoff_question?: string;
   choices?: string[];
   helpful?: boolean | null;
 }
 
-export interface StoredMessage extends Answer {
+export interface StoredAnswer extends Answer {
   id: string;
-  role: "user" | "assistant";
+  role: "assistant";
   in_progress?: boolean;
-  request_id?: string;
+  request_id?: string | null;
+}
+
+export interface StaffMessage {
+  id: string;
+  role: "staff";
+  text: string;
+  name: string;
+  at: string;
+}
+
+export type StoredMessage =
+  | StoredAnswer
+  | StaffMessage
+  | { id: string; role: "user"; text: string; forwarded?: boolean; request_id?: string | null }
+  | { id: string; role: "event"; text: string };
+
+export interface Contact {
+  name: string;
+  phone: string;
+  email: string;
+}
+
+export interface Transcript {
+  messages: StoredMessage[];
+  state: "bot" | "waiting" | "with_person" | "closed";
+  revision?: unknown;
+  /** How many of the staff's messages were not yet seen. */
+  unread: number;
+  request?: Contact | null;
+  team?: { is_in: boolean | null; text: string };
 }
 
 export type ChatEvent =

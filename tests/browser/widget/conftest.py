@@ -34,7 +34,8 @@ def streams(server, host, page):
     """Returns a function that opens the widget on a stand-in server, whose chat route sends exactly these pieces."""
     sandy = Site()
     cors = {"Access-Control-Allow-Origin": "*", "Access-Control-Allow-Headers": "Content-Type"}
-    sandy.serve("/sandy/widget.js", "text/javascript", server.http.get("/sandy/widget.js").content)
+    for script in ("/sandy/widget.js", "/sandy/chat.js"):
+        sandy.serve(script, "text/javascript", server.http.get(script).content, **cors)
     sandy.serve("/sandy/api/config", "application/json", server.http.get("/sandy/api/config").content, **cors)
 
     def open_widget(*pieces):

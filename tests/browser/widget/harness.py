@@ -1,6 +1,7 @@
 """A host site on an origin of its own, and a visitor's handle on the widget."""
 
 import json
+import re
 import threading
 import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -42,8 +43,9 @@ class SiteHandler(BaseHTTPRequestHandler):
 
     def do_GET(self):
         self.rfile.read(int(self.headers.get("Content-Length", 0)))
-        self.server.asked.append(self.path)
-        headers, pieces = self.server.routes.get(self.path, ({}, ()))
+        path = re.sub(r"v=\w+&?", "", self.path).rstrip("?&")  # a script's version
+        self.server.asked.append(path)
+        headers, pieces = self.server.routes.get(path, ({}, ()))
         self.send_response(200 if headers else 404)
         for name, value in headers.items():
             self.send_header(name, value)
@@ -106,6 +108,7 @@ class Widget:
     def open(self, **page):
         self.visit(**page)
         self.launcher.click()
+        expect(self.input).to_be_visible()
         return self
 
     def send(self, question=QUESTION):

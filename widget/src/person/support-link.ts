@@ -1,5 +1,5 @@
-import { icon, link } from "./dom";
-import { config, emit, t } from "./site";
+import { icon, link } from "../dom";
+import { config, emit, t } from "../site";
 
 const WHATSAPP = /^https?:\/\/(wa\.me|(api|web)\.whatsapp\.com)\//i;
 /** A Hebrew letter takes six characters in an address, and long addresses get cut. */
@@ -16,7 +16,10 @@ export function supportUrl(question: string): string {
   return url.href;
 }
 
-export function personLink(url: string, className: string, label = t(WHATSAPP.test(url) ? "whatsapp" : "person")) {
+/** Beside the form, the link needs words of its own. */
+const labelOf = (url: string) => t(WHATSAPP.test(url) ? "whatsapp" : config.inbox ? "other_way" : "person");
+
+export function personLink(url: string, className: string, label = labelOf(url)): HTMLElement {
   const anchor = link(url, className, icon("person"), label);
   anchor.onclick = () => emit("handoff", { channel: "link" });
   return anchor;

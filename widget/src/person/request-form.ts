@@ -1,0 +1,163 @@
+// The short form that asks for a person, or adds to and corrects a request.
+import { announce } from "../announcer";
+import { refusalOf, request, requestId } from "../api";
+import { ordered } from "../bidi";
+import { type Conversation, hasOpenRequest } from "../conversation/conversation";
+import { button, type Child, fill, h } from "../dom";
+import { config, emit, t } from "../site";
+import { type FormDraft, formDraft, token, typedContact } from "../storage";
+
+const FIELD_NAMES = ["name", "phone", "email", "message"] as const;
+type FieldName = (typeof FIELD_NAMES)[number];
+type Problems = Partial<Record<FieldName, string>>;
+
+function createField(name: FieldName, input: HTMLInputElement | HTMLTextAreaElement, words = "") {
+  const label = h("span", {}, words);
+  const problem = h("p.problem", { id: `problem-${name}` });
+  input.name = name;
+  input.setAttribute("aria-describedby", problem.id);
+  return {
+    element: h("div", {}, h("label", {}, label, input), problem),
+    input,
+    label,
+    report(text = "") {
+      fill(problem, ...ordered(text));
+      input.setAttribute("aria-invalid", `${!!text}`);
+    },
+  };
+}
+
+/** `onClose` is called when the form has gone, whether it was sent or put away. */
+export function createRequestForm(conversation: Conversation, supportLink: () => Child, onClose: () => void) {
+  const contact = (type: string) => h("input", { type, dir: "ltr", autocomplete: type, maxlength: 254 });
+  const fields = {
+    name: createField("name", h("input", { autocomplete: "name", maxlength: 100 }), t("form_name")),
+    phone: createField("phone", contact("tel"), t("form_phone")),
+    email: createField("email", contact("email"), t("form_email")),
+    message: createField("message", h("textarea", { rows: 2 })),
+  };
+  const title = h("h3", { id: "form-title" });
+  const hours = h("p.hours");
+  const problem = h("p.problem");
+  const send = h("button.pill.primary");
+  const actions = h("div.actions");
+  const element = h(
+    "form.card.person-form",
+    // The browser's own validation speaks the browser's language, not the site's.
+    { novalidate: true, tabindex: -1, "aria-labelledby": title.id, onsubmit, oninput },
+    title,
+    hours,
+    h("p.note", {}, t("form_reach")),
+    ...FIELD_NAMES.map((name) => fields[name].element),
+    problem,
+    actions,
+    h("p.note", {}, t("form_note")),
+  );
+
+  const saved = (): FormDraft => formDraft.get() ?? { id: requestId() };
+  const typedIn = (name: FieldName) => fields[name].input.value.trim();
+
+  function oninput({ target }: Event): void {
+    const { name, value } = target as HTMLInputElement;
+    // With a conversation, other words are another message. With none, the id keeps a retry from opening a second.
+    const id = name === "message" && token.get() ? requestId() : saved().id;
+    formDraft.set({ ...saved(), [name]: value, id });
+    fields[name as FieldName].report();
+  }
+
+  function report(problems: Problems, general = ""): void {
+    for (const name of FIELD_NAMES) fields[name].report(problems[name]);
+    const first = FIELD_NAMES.find((name) => problems[name]);
+    problem.textContent = first ? "" : general;
+    if (first) fields[first].input.focus();
+    const words = first ? problems[first] : general;
+    if (words) announce(words);
+  }
+
+  async function onsubmit(event: Event): Promise<void> {
+    event.preventDefault();
+    if (send.ariaBusy) return;
+    const missing: Problems = {};
+    if (!typedIn("phone") && !typedIn("email")) missing.phone = t("form_no_contact");
+    if (!token.get() && !typedIn("message")) missing.message = t("form_no_message");
+    report(missing);
+    if (Object.keys(missing).length) return;
+
+    const correcting = hasOpenRequest(conversation.stored());
+    const values = Object.fromEntries(FIELD_NAMES.map((name) => [name, typedIn(name)]));
+    const { id } = saved();
+    send.ariaBusy = "true";
+    try {
+      await conversation.requestPerson({ ...values, request_id: id });
+      typedContact.set();
+      close();
+      formDraft.set();
+      announce(`${t(correcting ? "request_saved" : "request_sent")} ${conversation.stored().team?.text ?? ""}`);
+      if (!correcting) emit("handoff", { channel: "inbox" });
+    } catch (error) {
+      const refusal = refusalOf(error);
+      // A conversation that has expired takes the form off the screen with it.
+      if (!element.parentNode) reopen({ ...values, id });
+      report(refusal.fields, refusal.message || t("offline"));
+    }
+    send.ariaBusy = null;
+  }
+
+  let place: HTMLElement;
+
+  function reopen(draft: FormDraft): void {
+    formDraft.set(draft);
+    open(place);
+  }
+
+  /** Fits the words to the state of the conversation. */
+  function refresh(): void {
+    const correcting = hasOpenRequest(conversation.stored());
+    title.textContent = t(correcting ? "form_change_title" : "form_title");
+    send.textContent = t(correcting ? "form_save" : "form_send");
+    hours.hidden = correcting;
+    fields.message.label.textContent = t(token.get() ? "form_message" : "form_message_needed");
+    fields.message.input.required = !token.get();
+    const known = { ...conversation.stored().request, ...typedContact.get(), ...formDraft.get() };
+    for (const name of FIELD_NAMES) {
+      const { input } = fields[name];
+      if (!input.matches(":focus")) input.value = known[name] ?? "";
+    }
+  }
+
+  async function showHours(): Promise<void> {
+    fill(hours);
+    try {
+      fill(hours, ...ordered((await (await request("team")).json()).text));
+    } catch {
+      // Saying nothing of the hours promises nothing, and the form works without them.
+    }
+  }
+
+  function open(parent: HTMLElement): void {
+    place = parent;
+    formDraft.set({ ...saved(), open: true });
+    if (!element.parentNode) {
+      report({});
+      fill(actions, send, button(t("cancel"), close), config.support_url && supportLink());
+      parent.append(element);
+      showHours();
+    }
+    refresh();
+  }
+
+  /** What was typed is kept for the next time. */
+  function close(): void {
+    formDraft.set({ ...saved(), open: false });
+    element.remove();
+    onClose();
+  }
+
+  /** With `keyboard`, the first empty field gets the focus. */
+  function focus(keyboard: boolean): void {
+    const empty = FIELD_NAMES.find((name) => !typedIn(name)) ?? "name";
+    (keyboard ? fields[empty].input : element).focus({ preventScroll: true });
+  }
+
+  return { element, open, focus, refresh: () => element.parentNode && refresh() };
+}
