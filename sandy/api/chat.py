@@ -8,7 +8,7 @@ from django.db import transaction
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
 from django.views.decorators.csrf import csrf_exempt
 
-from sandy.chat import runs
+from sandy.chat import interrupted, runs
 from sandy.chat.values import Answer, AnswerEvent, Delta, Question
 from sandy.inbox import records
 from sandy.models import Config, Exchange
@@ -26,6 +26,8 @@ from .visit import BROWSING_RATES
 HEARTBEAT_SECONDS = 2.0  # the widget takes three missed ones for a dead connection
 REPLAY_POLL_SECONDS = 0.5
 REPLAY_POLLS = 600
+# A live run changes its row at least every other `runs.PULSE_SECONDS`.
+LIFELESS_POLLS = 20
 
 
 @transaction.non_atomic_requests
@@ -98,7 +100,7 @@ def _live_frame(event: AnswerEvent, question: Question) -> str:
 async def _replay(admitted: Admitted, config: Config) -> AsyncIterator[str]:
     """Follows a run through the database, since it may be in another process."""
     yield _start(admitted)
-    sent = ""
+    sent, progress, lifeless_polls = "", None, 0
     stored = Exchange.objects.defer("trace").filter(pk=admitted.exchange_id, erased_at=None)
     for _ in range(REPLAY_POLLS):
         if (exchange := await in_thread(stored.first)) is None:
@@ -109,6 +111,10 @@ async def _replay(admitted: Admitted, config: Config) -> AsyncIterator[str]:
         if exchange.outcome:
             yield frame("done", await in_thread(payloads.stored_done, exchange, config))
             return
+        before, progress = progress, (exchange.answer, exchange.total_ms)
+        lifeless_polls = lifeless_polls + 1 if progress == before and runs.so_far(exchange.pk) is None else 0
+        if lifeless_polls >= LIFELESS_POLLS:  # its process has died, and the visitor need not wait for the job
+            await in_thread(interrupted.close_one, exchange, config)
         await asyncio.sleep(REPLAY_POLL_SECONDS)
 
 

@@ -39,7 +39,7 @@ def number_in(message_id: object, letter: str) -> int | None:
 
 def done(exchange: Exchange, config: Config, earlier_questions: Sequence[str] = ()) -> Json:
     offer_person = needs_a_person(exchange, config)
-    question = real_question([*earlier_questions, exchange.question]) if offer_person else ""
+    question = real_question([*earlier_questions, exchange.question])
     handoff_url = support_link(config, question) if offer_person else ""
     payload: Json = {
         "outcome": exchange.outcome or None,

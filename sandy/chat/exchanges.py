@@ -75,11 +75,13 @@ def _withdraw(exchange_id: int, asked_at: str, with_its_conversation: bool) -> N
             Conversation.objects.filter(pk__in=conversations, exchanges=None).delete()
 
 
-def save_drafts(texts: Mapping[int, str]) -> None:
-    """The text so far, by exchange. Each is committed alone, so that none holds a lock that an erasure waits for."""
+def save_drafts(texts: Mapping[int, str], elapsed_ms: Mapping[int, int]) -> None:
+    """The text or time so far, by exchange. Each is committed alone, so that an erasure waits for no lock."""
     in_progress = Exchange.objects.filter(outcome="", erased_at=None)
     for exchange_id, text in texts.items():
         in_progress.filter(pk=exchange_id).update(answer=text)
+    for exchange_id, total_ms in elapsed_ms.items():
+        in_progress.filter(pk=exchange_id).update(total_ms=total_ms)
 
 
 def save_answer(exchange_id: int, answer: Answer) -> None:

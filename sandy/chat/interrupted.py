@@ -23,9 +23,13 @@ def close_interrupted() -> None:
     late_writes.write_now()
     config = Config.load()
     for exchange in Exchange.objects.filter(outcome="", asked_at__lt=timezone.now() - ORPHANED_AFTER):
-        answer = _reply_to(exchange, config)
-        answer.cost = exchange.calls.aggregate(cost=Sum(LedgerEntry.CHARGED))["cost"] or 0
-        exchanges.save_answer(exchange.pk, answer)
+        close_one(exchange, config)
+
+
+def close_one(exchange: Exchange, config: Config) -> None:
+    answer = _reply_to(exchange, config)
+    answer.cost = exchange.calls.aggregate(cost=Sum(LedgerEntry.CHARGED))["cost"] or 0
+    exchanges.save_answer(exchange.pk, answer)
 
 
 def _reply_to(exchange: Exchange, config: Config) -> Answer:

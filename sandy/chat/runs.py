@@ -20,6 +20,7 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 SAVE_EVERY_SECONDS = 0.5
+PULSE_SECONDS = 2.0
 
 _tasks: set[asyncio.Task[object]] = set()  # the event loop holds tasks only weakly
 _written: dict[int, str] = {}  # by exchange, while it runs
@@ -45,6 +46,7 @@ def start(question: Question, exchange_id: int) -> asyncio.Queue[AnswerEvent]:
     events: asyncio.Queue[AnswerEvent] = asyncio.Queue()
     _written[exchange_id] = ""
     detach(_run(question, exchange_id, events)).add_done_callback(lambda _: _written.pop(exchange_id, None))
+    _drafts.setdefault(asyncio.get_running_loop(), _Drafts()).keep_alive(exchange_id)
     return events
 
 
@@ -54,7 +56,7 @@ def so_far(exchange_id: int) -> str | None:
 
 
 async def _run(question: Question, exchange_id: int, listener: asyncio.Queue[AnswerEvent]) -> None:
-    text, drafts = "", _drafts.setdefault(asyncio.get_running_loop(), _Drafts())
+    text, drafts = "", _drafts[asyncio.get_running_loop()]
     async with aclosing(answer(question)) as events:
         async for event in events:
             if isinstance(event, Answer):
@@ -76,17 +78,36 @@ class _Drafts:
 
     def __init__(self) -> None:
         self.unsaved: dict[int, str] = {}
+        self._elapsed_ms: dict[int, int] = {}
         self._due = time.monotonic() + SAVE_EVERY_SECONDS
 
     def note(self, exchange_id: int, text: str) -> None:
         self.unsaved[exchange_id] = text
+        self._save_if_due()
+
+    def keep_alive(self, exchange_id: int) -> None:
+        """While the model is silent, notes how long the run has taken, so that other processes know it to be alive."""
+        loop, began = asyncio.get_running_loop(), time.monotonic()
+
+        def pulse(text_before: str) -> None:
+            if (text := _written.get(exchange_id)) is None:
+                return
+            if text == text_before:
+                self._elapsed_ms[exchange_id] = round((time.monotonic() - began) * 1000)
+                self._save_if_due()
+            loop.call_later(PULSE_SECONDS, pulse, text)
+
+        loop.call_later(PULSE_SECONDS, pulse, "", context=contextvars.Context())
+
+    def _save_if_due(self) -> None:
         if time.monotonic() > self._due:
             self._due = math.inf
             detach(self._save())
 
     async def _save(self) -> None:
         texts, self.unsaved = self.unsaved, {}
-        await try_to_store(exchanges.save_drafts, texts)
+        elapsed_ms, self._elapsed_ms = self._elapsed_ms, {}
+        await try_to_store(exchanges.save_drafts, texts, elapsed_ms)
         self._due = time.monotonic() + SAVE_EVERY_SECONDS
 
 

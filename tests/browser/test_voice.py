@@ -254,6 +254,20 @@ def test_a_failed_load_of_the_voice_code_can_be_tried_again(widget, sandy):
     widget.reach("recording")
 
 
+def test_words_that_went_to_a_person_are_not_answered_aloud(widget, sandy):
+    receipt = event("start", conversation="token", message_id="m1"), event("done", outcome="forwarded", text="")
+    sandy.serve("/sandy/api/chat", "text/event-stream", *receipt, **CORS)
+    stored = {"messages": [], "state": "with_person", "unread": 0}
+    sandy.serve("/sandy/api/conversations/token", "application/json", json.dumps(stored), **CORS)
+    widget.open().press()
+
+    expect(widget.finished).to_have_attribute("data-outcome", "forwarded")
+    expect(widget.microphone).to_be_hidden()
+    widget.reach("idle")
+    assert SPEECH not in sandy.asked and not widget.is_listening()
+    expect(widget.notice).to_be_hidden()
+
+
 def test_a_refused_clip_gets_the_servers_words_and_asks_nothing(widget, sandy):
     refusal = {"error": "bad_audio", "message": "ההקלטה <b>פגומה</b>"}
     widget.page.route(f"**{TRANSCRIPT}", lambda route: route.fulfill(status=400, json=refusal, headers=CORS))

@@ -52,8 +52,9 @@ export const token = slot<string>("localStorage", "conversation");
 export const earlierTokens = slot<string[]>("localStorage", "earlier");
 /** Gets a new value whenever a tab changes the conversation, which tells the others to fetch it. */
 export const changeMark = slot<string>("localStorage", "changed");
-/** A person may write, or has written and was not read. Only then does a page with a closed chat ask the server. */
-export const awaitsReply = slot<boolean>("localStorage", "awaits");
+/** Until when a person may write. Only until then does a page with a closed chat ask the server. */
+export const awaitsReplyUntil = slot<number>("localStorage", "awaits");
+export const awaitsReply = () => (awaitsReplyUntil.get() ?? 0) > Date.now();
 
 // What the visitor typed is unmasked, and should not stay on a shared computer, so it ends with the tab.
 export const pending = slot<Pending>("sessionStorage", "pending");
@@ -64,7 +65,7 @@ export const wasOpen = slot<boolean>("sessionStorage", "open");
 export const ticket = slot<string>("sessionStorage", "ticket");
 
 /** Something may come that the visitor should be told of, even with the chat closed. */
-export const expectsNews = () => !!(awaitsReply.get() || pending.get());
+export const expectsNews = () => awaitsReply() || !!pending.get();
 
 /** Calls `look` whenever another tab, or a page that was visited since this one, may have changed what is saved. */
 export function onOutsideChange(look: () => void): void {

@@ -5,6 +5,7 @@ import re
 import threading
 import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import parse_qs, urlsplit
 
 from playwright.sync_api import expect
 
@@ -79,6 +80,17 @@ def done(text, **more):
     return event("done", outcome="answered", text=text, **{"sources": [], "handoff_url": None} | more)
 
 
+def script_tag(sandy_url, attributes=""):
+    return f'<script async src="{sandy_url}/sandy/widget.js" {attributes}></script>'
+
+
+def host_page(sandy_url, head="", body="", attributes=""):
+    """A left-to-right English page with the script in its head."""
+    return f"""<!doctype html><html lang="en"><head><title>Shop</title>
+        <meta name="viewport" content="width=device-width, initial-scale=1">{head}{script_tag(sandy_url, attributes)}
+        </head><body><main><h1>Shop</h1>{body}</main></body></html>"""
+
+
 class Widget:
     def __init__(self, page, host, sandy_url):
         self.page = page
@@ -93,15 +105,19 @@ class Widget:
         self.answer = page.locator(".answer .text").last
         self.finished = page.locator(".turn[data-outcome]")
 
-    def script(self, attributes=""):
-        return f'<script async src="{self.sandy_url}/sandy/widget.js" {attributes}></script>'
+    def script(self):
+        return script_tag(self.sandy_url)
+
+    def note_requests(self):
+        """Returns a list that gets each of Sandy's routes that the page asks for from now on."""
+        asked, prefix = [], f"{self.sandy_url}/sandy/"
+        self.page.on(
+            "request", lambda sent: sent.url.startswith(prefix) and asked.append(sent.url.removeprefix(prefix))
+        )
+        return asked
 
     def visit(self, head="", body="", attributes="", path="/", **headers):
-        """Loads a left-to-right English page with the script in its head."""
-        html = f"""<!doctype html><html lang="en"><head><title>Shop</title>
-            <meta name="viewport" content="width=device-width, initial-scale=1">{head}{self.script(attributes)}</head>
-            <body><main><h1>Shop</h1>{body}</main></body></html>"""
-        self.host.serve(path, "text/html; charset=utf-8", html, **headers)
+        self.host.serve(path, "text/html; charset=utf-8", host_page(self.sandy_url, head, body, attributes), **headers)
         self.page.goto(self.host.url + path)
         return self
 
@@ -140,14 +156,21 @@ def style(locator, name):
     return locator.evaluate("(element, name) => getComputedStyle(element)[name]", name)
 
 
+def whatsapp_text(link):
+    return parse_qs(urlsplit(link.get_attribute("href")).query)["text"][0]
+
+
+AS_DRAWN = """element => {
+    const found = [], walker = document.createTreeWalker(element, NodeFilter.SHOW_TEXT), range = new Range();
+    while (walker.nextNode()) [...walker.currentNode.data].forEach((character, at) => {
+        range.setStart(walker.currentNode, at);
+        range.setEnd(walker.currentNode, at + 1);
+        found.push([range.getBoundingClientRect().left, character]);
+    });
+    return found.sort((a, b) => a[0] - b[0]).map(pair => pair[1]).join('');
+}"""
+
+
 def as_drawn(locator):
     """The characters of a one-line element, from the left of the screen to the right."""
-    return locator.evaluate("""element => {
-        const found = [], walker = document.createTreeWalker(element, NodeFilter.SHOW_TEXT), range = new Range();
-        while (walker.nextNode()) [...walker.currentNode.data].forEach((character, at) => {
-            range.setStart(walker.currentNode, at);
-            range.setEnd(walker.currentNode, at + 1);
-            found.push([range.getBoundingClientRect().left, character]);
-        });
-        return found.sort((a, b) => a[0] - b[0]).map(pair => pair[1]).join('');
-    }""")
+    return locator.evaluate(AS_DRAWN)

@@ -1,5 +1,4 @@
 import re
-from urllib.parse import parse_qs, urlsplit
 
 import pytest
 from playwright.sync_api import expect
@@ -8,13 +7,9 @@ from sandy.models import Conversation, Exchange
 from tests.support.model_server import Reply
 from tests.support.waiting import wait_until
 
-from .harness import ANSWER, KEY, QUESTION, TITLE
+from .harness import ANSWER, KEY, QUESTION, TITLE, whatsapp_text
 
 NO_ANSWER = Reply(tool="flag_unanswered", arguments={"topic": "נושא"})
-
-
-def whatsapp_text(link):
-    return parse_qs(urlsplit(link.get_attribute("href")).query)["text"][0]
 
 
 def test_only_a_plain_enter_sends_and_only_once(widget):
@@ -102,6 +97,22 @@ def test_a_new_conversation_starts_clean_and_leaves_the_old_one_stored(widget):
     widget.ask()
 
     assert Conversation.objects.filter(erased_at=None).count() == 2
+
+
+def test_conversations_that_were_left_for_a_new_one_can_still_be_deleted(widget):
+    widget.open().ask().button("שיחה חדשה").click()
+    widget.page.reload()
+    widget.button("מחיקת השיחות הקודמות").click()
+    widget.button("מחיקה").click()
+    expect(widget.notice).to_have_text("השיחות נמחקו.")
+    assert not Conversation.objects.filter(erased_at=None).exists()
+
+    widget.ask().button("שיחה חדשה").click()
+    widget.ask().button("מחיקת השיחה").click()
+    widget.button("מחיקה גם של השיחות הקודמות").click()
+    expect(widget.notice).to_have_text("השיחות נמחקו.")
+    assert not Conversation.objects.filter(erased_at=None).exists()
+    assert widget.page.evaluate("localStorage.length") == 0
 
 
 def test_deleting_asks_first_and_then_erases_the_conversation(widget):

@@ -32,6 +32,41 @@ def test_phones_prices_addresses_and_code_read_in_order_inside_hebrew(streams):
     assert drawn == [f".ןכ {run.strip('`')} זא" for run in runs]
 
 
+def test_sizes_sums_measures_and_codes_read_in_order_inside_hebrew(streams):
+    runs = [
+        "1024 x 768",
+        "1024×768",
+        "1920 X 1080 px",
+        "20 cm x 30 cm",
+        "2 * 3 * 4",
+        "3 + 4 = 7",
+        "10 - 2 = 8",
+        "16 : 9",
+    ]
+    runs += [
+        "Full HD 1920 × 1080",
+        "2 of 3",
+        "2.4 GHz",
+        "500 MB",
+        "9:00 AM",
+        "1234 5678 9012 3456",
+        "10 000",
+        "9:00–17:00",
+    ]
+    runs += ["12-AB", "2027-04-22", "2 x USB", "18+", "+5%", "±3", "#1234", "-5°C", "send()", "C:\\\\Users\\\\"]
+    widget = streams(START, done("\n\n".join(f"אז {run} כן." for run in runs))).ask()
+
+    drawn = [as_drawn(line) for line in widget.answer.locator("p").all()]
+    assert drawn == [f".ןכ {run} זא".replace("\\\\", "\\") for run in runs]
+
+
+def test_numbers_that_are_words_of_a_hebrew_sentence_still_read_from_the_right(streams):
+    lines = {"בין 10 - 20 יום": "םוי 20 - 10 ןיב", "עד 100 SMS כן": "ןכ SMS 100 דע", "אז 1, 2, 3 כן": "ןכ 3 ,2 ,1 זא"}
+    widget = streams(START, done("\n\n".join(lines))).ask()
+
+    assert [as_drawn(line) for line in widget.answer.locator("p").all()] == list(lines.values())
+
+
 def test_sandy_speaks_from_the_right_and_the_visitor_from_the_left(widget):
     widget.open().ask("hello sender name")
     question, answer = (widget.page.locator(name).bounding_box() for name in (".question", ".answer"))

@@ -5,8 +5,9 @@ from playwright.sync_api import expect
 from sandy.api import admission
 from sandy.conversations.erasure import erase_conversation
 from sandy.models import Conversation, Exchange, LedgerEntry
+from tests.support.waiting import wait_until
 
-from .harness import ANSWER, KEY, QUESTION
+from .harness import ANSWER, KEY, QUESTION, START, Widget, done, event
 
 CHAT = "**/api/chat"
 NO_STORAGE = """<script>for (const name of ['localStorage', 'sessionStorage'])
@@ -24,6 +25,10 @@ def start_answer(widget, model, gate, **page):
     model.reads(KEY, ANSWER, gate=gate)
     widget.open(**page).send()
     expect(widget.answer).to_contain_text("נכנסים")
+
+
+def run_clock_until(widget, condition):
+    wait_until(lambda: condition() or widget.page.clock.run_for(500))
 
 
 def expect_one_whole_answer(widget, model):
@@ -81,6 +86,48 @@ def test_an_answer_cut_by_going_offline_goes_on_when_the_network_returns(widget,
 
     expect_one_whole_answer(widget, model)
     expect(widget.notice).to_be_hidden()
+
+
+def test_a_server_that_goes_away_in_mid_answer_frees_the_chat_and_is_found_again_unasked(widget, model, gate):
+    widget.page.clock.install()
+    start_answer(widget, model, gate, head=CUTTABLE)
+    widget.page.route(CHAT, lambda route: route.abort())
+    widget.page.evaluate("cut()")
+    run_clock_until(widget, widget.notice.is_visible)
+    expect(widget.notice).to_contain_text("החיבור נותק")
+    widget.input.fill("עוד שאלה")
+    expect(widget.button("שליחה")).to_be_enabled()
+
+    gate.set()
+    widget.page.unroute(CHAT)
+    run_clock_until(widget, widget.notice.is_hidden)
+    expect_one_whole_answer(widget, model)
+
+
+def test_a_connection_that_falls_silent_is_noticed_within_seconds_and_replaced(streams, page):
+    page.clock.install()
+    widget = streams(START, event("delta", text="נכנסים"), 600.0)
+    widget.send()
+    expect(widget.answer).to_have_text("נכנסים")
+    answers = []
+    page.route(CHAT, lambda route: answers.append(route))
+
+    page.clock.run_for(6500)
+    expect(widget.notice).to_contain_text("החיבור נותק")
+    run_clock_until(widget, lambda: answers)
+    answers[0].fulfill(body=START + done(ANSWER), headers={"Access-Control-Allow-Origin": "*"})
+    expect(widget.answer).to_have_text(ANSWER)
+    expect(widget.notice).to_be_hidden()
+
+
+def test_another_tab_follows_an_answer_that_is_being_written_at_no_charge(widget, model, gate):
+    other = Widget(widget.page.context.new_page(), widget.host, widget.sandy_url).open()
+    start_answer(widget, model, gate)
+    expect(other.questions).to_have_text([QUESTION])
+    gate.set()
+
+    expect_one_whole_answer(other, model)
+    expect_one_whole_answer(widget, model)
 
 
 def test_a_question_whose_reply_never_came_is_not_charged_again_when_resent(widget, model, server):

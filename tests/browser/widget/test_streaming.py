@@ -85,7 +85,9 @@ def test_lists_tables_code_and_escapes_are_drawn(streams):
 
 
 def test_pathological_markdown_is_still_drawn(streams):
-    text = "\n\n".join([mark * 3000 for mark in ("[", "> ", "- ", "**a", "[a](", "`", "_a ", "a@")] + ["סוף"])
+    text = "\n\n".join(
+        [mark * 3000 for mark in ("[", "> ", "- ", "**a", "[a](", "`", "_a ", "a@", "1 - ", "1.", "1 x ")] + ["סוף"]
+    )
     widget = streams(START, event("delta", text=text), 0.1, done(text)).ask()
 
     expect(widget.answer.locator("> p").last).to_have_text("סוף")

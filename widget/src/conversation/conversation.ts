@@ -1,7 +1,7 @@
 // Keeps the screen, the other tabs and the server agreed on one conversation. It draws nothing itself.
 import { backOff, conversationPath, type Refusal, refusalOf, request, requestId } from "../api";
 import { emit, t } from "../site";
-import { awaitsReply, changeMark, earlierTokens, onOutsideChange, pending, token } from "../storage";
+import { awaitsReply, awaitsReplyUntil, changeMark, earlierTokens, onOutsideChange, pending, token } from "../storage";
 import type { Thread } from "../thread";
 import type { Answer, Transcript } from "../types";
 import { createAnswering, type Run } from "./answering";
@@ -10,6 +10,8 @@ import { createChangeFeed } from "./changes";
 const MAX_EARLIER = 100;
 /** The line about the team's hours goes out of date with no change in the conversation. */
 const FRESH_MS = 60_000;
+/** Staff may add a word to a request that they have just closed. */
+const AFTER_CLOSING_MS = 3 * 24 * 3600_000;
 const EMPTY: Transcript = { messages: [], state: "bot", unread: 0 };
 
 export interface View {
@@ -34,6 +36,13 @@ export const hasOpenRequest = ({ state }: Transcript) => state === "waiting" || 
 
 function keepDeletable(old: string | undefined): void {
   if (old) earlierTokens.set([...new Set([...(earlierTokens.get() ?? []), old])].slice(-MAX_EARLIER));
+}
+
+function noteWhetherReplyIsDue(stored: Transcript): void {
+  const soon = Math.min(awaitsReplyUntil.get() ?? 0, Date.now() + AFTER_CLOSING_MS);
+  awaitsReplyUntil.set(
+    hasOpenRequest(stored) || stored.unread ? Number.MAX_SAFE_INTEGER : stored.state === "closed" ? soon : 0,
+  );
 }
 
 async function eraseOnServer(erased: string): Promise<void> {
@@ -100,7 +109,7 @@ export function createConversation(view: View) {
 
   /** Makes this the conversation of every tab. */
   function switchTo(next?: string): void {
-    awaitsReply.set();
+    awaitsReplyUntil.set();
     token.set(next);
     followToken();
     tellOtherTabs();
@@ -154,7 +163,7 @@ export function createConversation(view: View) {
   function draw(next: Transcript): void {
     generation++;
     loadedAt = Date.now();
-    awaitsReply.set(hasOpenRequest(next) || next.unread > 0);
+    noteWhetherReplyIsDue(next);
     const unfinished = thread.draw(next.messages, answering.current()?.turn);
     update(next);
     const returned = pending.get();
@@ -197,11 +206,11 @@ export function createConversation(view: View) {
   async function refresh(): Promise<void> {
     clearTimeout(retryTimer);
     followToken();
-    stale ||= changeMark.get() !== lastMark || (!!awaitsReply.get() && stored.state === "bot");
+    stale ||= changeMark.get() !== lastMark || (awaitsReply() && stored.state === "bot");
     lastMark = changeMark.get();
     listenIfNeeded();
     view.update(stored);
-    if (document.hidden || !(shown || awaitsReply.get() || stored.state !== "bot")) return;
+    if (document.hidden || !(shown || awaitsReply() || stored.state !== "bot")) return;
     loading ??= load().finally(() => {
       loading = undefined;
     });

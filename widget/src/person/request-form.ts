@@ -9,7 +9,7 @@ import { type FormDraft, formDraft, token, typedContact } from "../storage";
 
 const FIELD_NAMES = ["name", "phone", "email", "message"] as const;
 type FieldName = (typeof FIELD_NAMES)[number];
-type Problems = Partial<Record<FieldName, string>>;
+type Values = Partial<Record<FieldName, string>>;
 
 function createField(name: FieldName, input: HTMLInputElement | HTMLTextAreaElement, words = "") {
   const label = h("span", {}, words);
@@ -54,18 +54,19 @@ export function createRequestForm(conversation: Conversation, supportLink: () =>
     h("p.note", {}, t("form_note")),
   );
 
+  let place: HTMLElement;
+  let unconfirmed: Values | undefined;
+
   const saved = (): FormDraft => formDraft.get() ?? { id: requestId() };
   const typedIn = (name: FieldName) => fields[name].input.value.trim();
 
   function oninput({ target }: Event): void {
     const { name, value } = target as HTMLInputElement;
-    // With a conversation, other words are another message. With none, the id keeps a retry from opening a second.
-    const id = name === "message" && token.get() ? requestId() : saved().id;
-    formDraft.set({ ...saved(), [name]: value, id });
+    formDraft.set({ ...saved(), [name]: value });
     fields[name as FieldName].report();
   }
 
-  function report(problems: Problems, general = ""): void {
+  function report(problems: Values, general = ""): void {
     for (const name of FIELD_NAMES) fields[name].report(problems[name]);
     const first = FIELD_NAMES.find((name) => problems[name]);
     problem.textContent = first ? "" : general;
@@ -74,10 +75,27 @@ export function createRequestForm(conversation: Conversation, supportLink: () =>
     if (words) announce(words);
   }
 
+  /** A form whose reply was lost may have arrived, and the server would then take its id for a mere repeat. */
+  async function deliver(values: Values, id: string): Promise<void> {
+    const earlier = unconfirmed;
+    try {
+      await conversation.requestPerson({ ...values, request_id: id });
+      if (earlier && FIELD_NAMES.some((name) => earlier[name] !== values[name])) {
+        const stored = conversation.stored().messages.some(({ text }) => text === values.message);
+        const message = stored || earlier.message === values.message ? "" : values.message;
+        await conversation.requestPerson({ ...values, message, request_id: requestId() });
+      }
+      unconfirmed = undefined;
+    } catch (error) {
+      if (refusalOf(error).code === "offline") unconfirmed ??= values;
+      throw error;
+    }
+  }
+
   async function onsubmit(event: Event): Promise<void> {
     event.preventDefault();
     if (send.ariaBusy) return;
-    const missing: Problems = {};
+    const missing: Values = {};
     if (!typedIn("phone") && !typedIn("email")) missing.phone = t("form_no_contact");
     if (!token.get() && !typedIn("message")) missing.message = t("form_no_message");
     report(missing);
@@ -88,7 +106,7 @@ export function createRequestForm(conversation: Conversation, supportLink: () =>
     const { id } = saved();
     send.ariaBusy = "true";
     try {
-      await conversation.requestPerson({ ...values, request_id: id });
+      await deliver(values, id);
       typedContact.set();
       close();
       formDraft.set();
@@ -102,8 +120,6 @@ export function createRequestForm(conversation: Conversation, supportLink: () =>
     }
     send.ariaBusy = null;
   }
-
-  let place: HTMLElement;
 
   function reopen(draft: FormDraft): void {
     formDraft.set(draft);
