@@ -91,6 +91,27 @@ def test_a_run_that_died_is_closed_with_quotes_and_its_reserved_cost(server):
     assert "חצי תש" not in dead.answer
 
 
+def test_a_visitor_who_resumes_a_dead_processs_answer_does_not_wait_for_the_job(server, monkeypatch):
+    monkeypatch.setattr("sandy.api.chat.REPLAY_POLL_SECONDS", 0)
+    request_id = uuid.uuid4()
+    Conversation.objects.create().exchanges.create(question=QUESTION, answer="חצי תש", request_id=request_id)
+
+    heard = server.ask(QUESTION, request_id=str(request_id))
+
+    assert heard.done["outcome"] == "quoted" and "חצי תש" not in heard.done["text"]
+
+
+def test_a_run_whose_model_is_silent_keeps_showing_other_processes_that_it_is_alive(server, gate, monkeypatch):
+    monkeypatch.setattr(runs, "PULSE_SECONDS", 0.05)
+    monkeypatch.setattr(runs, "SAVE_EVERY_SECONDS", 0)
+    server.ask_and_hang_up(QUESTION)
+
+    first = wait_until(lambda: Exchange.objects.get().total_ms)
+    wait_until(lambda: Exchange.objects.get().total_ms > first)
+
+    assert Exchange.objects.get().outcome == ""
+
+
 def test_under_wsgi_the_answer_arrives_whole(client):
     response = client.post("/sandy/api/chat", {"message": QUESTION}, content_type="application/json")
 

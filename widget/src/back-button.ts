@@ -1,5 +1,5 @@
 // A chat that fills the screen looks like a page, so Back should close it. It gets an entry in the history for that,
-// with the page's own address and state, and the page's router is not told of the steps to and from it.
+// with the page's own address and state. A router that hears the step back finds itself where it already is.
 
 const MARK = "sandyChat";
 

@@ -47,10 +47,9 @@ function createStandIn(): Widget {
   async function load(): Promise<void> {
     const handover: Handover = { script, config, version: VERSION };
     const start = await (await downloadChat()).prepare(handover);
-    const hadFocus = launcher.element.matches(":focus");
+    chat = start(launcher.element.matches(":focus"));
     observer.disconnect();
     host.element.remove();
-    chat = start(hadFocus);
   }
 
   function ensureLoaded(): Promise<void> {

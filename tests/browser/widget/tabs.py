@@ -1,7 +1,7 @@
 """Tabs of Chromium and Firefox, with the back/forward cache on, behind one small interface.
 
-Playwright loses a page that comes back from that cache, and cannot drive Debian's Firefox, which lacks a command that it
-always sends (`emulation.setMediaFeaturesOverride`). So each is spoken to in its own protocol: CDP and WebDriver BiDi.
+Playwright loses a page that comes back from that cache, and cannot drive Debian's Firefox, which lacks a command that
+it always sends (`emulation.setMediaFeaturesOverride`). So each gets its own protocol: CDP, and WebDriver BiDi.
 """
 
 import json
@@ -17,11 +17,13 @@ from tests.support.waiting import PATIENCE_SECONDS, wait_until
 ENTER = "\ue007"
 # `$` and `$$` look inside the widget.
 PRELUDE = """const root = document.querySelector('sandy-chat')?.shadowRoot;
-    const $ = selector => root?.querySelector(selector), $$ = selector => [...root?.querySelectorAll(selector) ?? []];"""
+    const $ = selector => root?.querySelector(selector);
+    const $$ = selector => [...root?.querySelectorAll(selector) ?? []];"""
 REACHABLE_CENTRE = """(element => {
     if (!element?.checkVisibility() || root.getAnimations().some(each => each.animationName === 'rise')) return;
     element.scrollIntoView({block: 'nearest'});
-    const box = element.getBoundingClientRect(), point = [box.x + box.width / 2, box.y + box.height / 2].map(Math.round);
+    const box = element.getBoundingClientRect();
+    const point = [box.x + box.width / 2, box.y + box.height / 2].map(Math.round);
     return element.contains(root.elementFromPoint(...point)) && point;
 })"""
 

@@ -144,7 +144,8 @@ def test_on_a_phone_back_closes_the_chat_and_the_pages_router_keeps_its_history(
     tab.run("Sandy.close()")
     tab.back()
     tab.until(place, ["/", {"route": "home"}])
-    assert tab.run("routed") == [["/", "home"]]
+    # Chromium calls a router that listened first, which then hears only of the route that it is already on.
+    assert [step for step in tab.run("routed") if step != ["/cart", "cart"]] == [["/", "home"]]
 
 
 def test_on_a_phone_a_route_that_the_page_takes_under_the_chat_is_left_to_the_page(tab, page_at):
@@ -186,7 +187,8 @@ def test_a_reply_that_came_while_the_page_was_cached_shows_as_a_badge_and_in_ord
     reply = staff_replies("אז 1024 x 768 כן.")
 
     tab.back()
-    tab.until("window.fromCache")
+    # Firefox caches no page that is listening to a server.
+    tab.until("window.fromCache" if isinstance(tab, ChromiumTab) else "document.title === 'Shop'")
     tab.shows(".badge", ["1"])
     tab.click(".launcher")
 

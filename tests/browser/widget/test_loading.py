@@ -45,7 +45,7 @@ def test_a_policy_that_names_only_the_first_scripts_path_still_gets_the_chat(wid
 
 def test_a_page_from_before_a_deploy_gets_the_new_chat_with_its_words(widget, server):
     first_script = (SCRIPTS / "widget.js").read_text()
-    older_script = first_script.replace(re.search(r'"?\b([0-9a-f]{10})\b', first_script)[1], "older")
+    older_script = first_script.replace(re.search(r"v=([0-9a-f]{10})", first_script)[1], "older")
     older_config = server.http.get("/sandy/api/config").json()
     del older_config["strings"]["placeholder"]
     cors = {"Access-Control-Allow-Origin": "*"}

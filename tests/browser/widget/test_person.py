@@ -125,7 +125,7 @@ def test_sandy_answers_until_a_person_writes_and_again_once_they_close(widget, m
     wait_until(lambda: InboxThread.objects.get().seen_up_to == reply.pk)
 
     widget.ask("תודה, 052-2345678")
-    expect(widget.finished.last).to_have_text(re.compile("052-2345678נשלח לצוות$"), use_inner_text=False)
+    expect(widget.finished.last.locator("> :visible")).to_have_text(["אני: תודה, 052-2345678", "נשלח לצוות"])
     assert (visitors_words()[-1], len(model.requests)) == ("תודה, 052-2345678", calls)
 
     staff_closes()
@@ -163,14 +163,15 @@ def test_mail_is_promised_only_with_a_mail_server(widget, monkeypatch, has_mail)
     assert ("במייל" in status(widget).text_content()) is has_mail
 
 
-def test_whatsapp_gets_the_real_question_and_not_the_request_for_a_person(widget, configure):
+def test_whatsapp_gets_the_real_question_and_not_the_request_for_a_person(widget, configure, sandy_settings):
+    sandy_settings(ANTHROPIC_API_KEY="")
     configure(support_url="https://wa.me/97235550100", inbox=False)
     widget.open().ask().ask("אני רוצה נציג")
     widget.page.reload()
 
     for label in ("פנייה לצוות בוואטסאפ", "פנייה לצוות"):
         expect(widget.finished).to_have_count(2)
-        assert whatsapp_text(widget.link(label)) == QUESTION
+        assert whatsapp_text(widget.link(label).last) == QUESTION
     expect(widget.page.locator(".person-form")).to_have_count(0)
 
 
