@@ -150,16 +150,16 @@ export function createPanel(close: () => void, showUnread: (count: number) => vo
     update(conversation.stored());
   }
 
-  function offerTeam(answer: Answer): void {
+  function offerTeam(answer: Answer, turn: HTMLElement): void {
     if (wantsReply) leaveAddress();
     // With a request already open, the form is of use only to take new details.
     const needed = !hasOpenRequest(conversation.stored()) || typedContact.get();
     if (!config.inbox || !answer.wants_person || !needed) return;
     requestForm.open(transcript);
     scroller.toEnd();
-    scroller.keepInView(thread.element.lastElementChild as HTMLElement);
-    // The visitor may already be typing the next question, or be elsewhere on the page.
-    if (composer.text() || !element.matches(":focus-within")) announce(t("form_title"));
+    scroller.keepInView(turn.querySelector(".answer") as HTMLElement);
+    // The visitor may have an answer to read, be typing the next question, or be elsewhere on the page.
+    if (answer.sources?.length || composer.text() || !element.matches(":focus-within")) announce(t("form_title"));
     else requestForm.focus(!touchScreen.matches);
   }
 

@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from sandy.conversations.erasure import erase_conversation
 from sandy.inbox import way_back
 from sandy.models import Conversation, InboxMessage, InboxThread
+from tests.support.model_server import Reply
 from tests.support.waiting import wait_until
 
 from .harness import ANSWER, PHONE, QUESTION, whatsapp_text
@@ -48,8 +49,9 @@ def visitors_words():
     return list(InboxMessage.objects.filter(kind="visitor").order_by("pk").values_list("text", flat=True))
 
 
-def test_a_typed_number_is_in_the_form_and_the_request_can_be_corrected_and_cancelled_after_a_reload(widget, configure):
+def test_a_typed_number_is_in_the_form_and_the_request_can_be_corrected_and_cancelled(widget, configure, model):
     configure(opening_hours="sun-sat 00:00-24:00")
+    model.plays(Reply(tool="answer_without_source", arguments={"reason": "human"}))
     widget.open().ask("הזמנה 034567891 חויבה פעמיים, תחזרו אליי 052-2345678")
     expect(field(widget, "phone")).to_have_value("052-2345678")
     expect(field(widget, "name")).to_be_focused()

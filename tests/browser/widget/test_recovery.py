@@ -1,10 +1,15 @@
 import re
+import socket
+import subprocess
+import sys
 
+import pytest
 from playwright.sync_api import expect
 
 from sandy.api import admission
 from sandy.conversations.erasure import erase_conversation
 from sandy.models import Conversation, Exchange, LedgerEntry
+from tests.support.processes import child_environment
 from tests.support.waiting import wait_until
 
 from .harness import ANSWER, KEY, QUESTION, START, Widget, done, event
@@ -102,6 +107,26 @@ def test_a_server_that_goes_away_in_mid_answer_frees_the_chat_and_is_found_again
     widget.page.unroute(CHAT)
     run_clock_until(widget, widget.notice.is_hidden)
     expect_one_whole_answer(widget, model)
+
+
+@pytest.mark.slow
+def test_an_answer_whose_process_is_killed_is_ended_by_another(widget, model, gate, tmp_path):
+    vendor = {"SANDY_ANTHROPIC_API_KEY": "dummy", "SANDY_ANTHROPIC_BASE_URL": model.url}
+    environment = child_environment(REDIS_URL="", SANDY_DATA_DIR=str(tmp_path / "doomed"), **vendor)
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        url = f"http://127.0.0.1:{listener.getsockname()[1]}/sandy"
+        command = [sys.executable, "-m", "uvicorn", "--fd", str(listener.fileno()), "config.asgi:application"]
+        with subprocess.Popen(command, env=environment, pass_fds=[listener.fileno()]) as doomed:
+            try:
+                widget.page.request.get(f"{url}/api/config")
+                widget.page.route(CHAT, lambda route: route.continue_(url=f"{url}/api/chat"), times=1)
+                start_answer(widget, model, gate)
+            finally:
+                doomed.kill()
+
+    expect(widget.finished).to_have_count(1)
+    expect(widget.questions).to_have_text([QUESTION])
+    assert Exchange.objects.get().reason == "interrupted"
 
 
 def test_a_connection_that_falls_silent_is_noticed_within_seconds_and_replaced(streams, page):

@@ -29,7 +29,7 @@ export interface View {
   setBusy(busy: boolean): void;
   setConnected(connected: boolean): void;
   /** A question that was asked in this tab has its answer. */
-  answered(answer: Answer): void;
+  answered(answer: Answer, turn: HTMLElement): void;
 }
 
 export const hasOpenRequest = ({ state }: Transcript) => state === "waiting" || state === "with_person";
@@ -138,7 +138,7 @@ export function createConversation(view: View) {
     else thread.finish(run.turn, answer, run.messageId as string, true);
     if (run.own) tellOtherTabs();
     if (run.own && !forwarded) {
-      view.answered(answer);
+      view.answered(answer, run.turn.element);
       emit("answer", { outcome: answer.outcome, sources: answer.sources });
     }
     if (forwarded !== (stored.state === "with_person") || thread.hasUnfinished()) reload();

@@ -5,6 +5,12 @@ import { fill, h, patch } from "../dom";
 import { config, t } from "../site";
 import type { Transcript } from "../types";
 
+/** Someone who wrote this recently is there, whatever the hours say. */
+const PRESENT_MS = 15 * 60_000;
+
+const hasJustWritten = ({ messages }: Transcript) =>
+  messages.some((message) => message.role === "staff" && Date.now() - Date.parse(message.at) < PRESENT_MS);
+
 export function createRequestStatus(change: () => void, withdraw: () => void) {
   const words = h("div");
   const cancel = h("button", { onclick: withdraw });
@@ -20,7 +26,7 @@ export function createRequestStatus(change: () => void, withdraw: () => void) {
     const where = t(email && config.mails_replies ? "request_mailed" : "request_here");
     const lines = waiting
       ? [stored.team?.text, `${where} ${t("request_meanwhile")}`, reach]
-      : [stored.team?.is_in === false && stored.team.text];
+      : [stored.team?.is_in === false && !hasJustWritten(stored) && stored.team.text];
     const title = h("h3", {}, t(waiting ? "request_waiting" : "request_taken"));
     patch(words, h("div", {}, title, ...lines.map((line) => line && h("p.note", {}, ...ordered(line)))));
     cancel.textContent = t(waiting ? "request_cancel" : "request_end");
