@@ -1,5 +1,5 @@
 // Hears from the server when a conversation that asked for a person has changed.
-import { backOff, conversationPath, pause, refusalOf, serverEvents } from "../api";
+import { backOff, conversationPath, pause, refusalOf, Silence, serverEvents } from "../api";
 
 /** A server that cannot stream ends each connection at once, and is then polled at this pace. */
 const MIN_RECONNECT_MS = 2000;
@@ -33,7 +33,7 @@ export function createChangeFeed(listener: ChangeListener) {
         if (signal.aborted) return;
         const { code, retryAfter } = refusalOf(error);
         if (code === "no_conversation") listener.changed();
-        if (++failures >= FAILURES_TO_TELL) listener.setConnected(false);
+        if (++failures >= FAILURES_TO_TELL || error instanceof Silence) listener.setConnected(false);
         await pause(retryAfter * 1000 || backOff(failures));
       }
       await soonest;

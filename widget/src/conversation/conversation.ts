@@ -119,9 +119,13 @@ export function createConversation(view: View) {
   function adopt(named: string): void {
     // Two tabs may each have begun one at the same moment.
     if (token.get() !== named) keepDeletable(token.get());
+    const replaces = drawn && drawn !== named;
     drawn = named;
     token.set(named);
     tellOtherTabs();
+    if (!replaces) return;
+    generation++;
+    reload();
   }
 
   function accepted(run: Run, named: string): void {
