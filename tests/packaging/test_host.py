@@ -120,6 +120,11 @@ def test_every_admin_screen_opens_for_the_hosts_own_user(staff):
     assert count > 10 and broken == [], staff.log.read_text()
 
 
+def test_the_hosts_admin_counts_those_who_wait_and_its_own_user_replies(host, tmp_path):
+    pages = copy_of(host, tmp_path).run("python manage.py shell <answer_a_visitor.py").stdout
+    assert ">Inbox (1)</a>" in pages and ">Yours</span>" in pages
+
+
 def test_the_playground_answers_inside_atomic_requests(staff):
     assert "ימי עסקים" in staff.submit("/staff/sandy/playground/", question=DELIVERY).text
 

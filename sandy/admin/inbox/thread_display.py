@@ -33,6 +33,8 @@ def stamp(thread: InboxThread) -> str:
 
 
 def thread_context(request: HttpRequest, thread: InboxThread) -> Context:
+    # Read before the steps, so that it names none that is not shown. Erased ones count, since nobody can read them.
+    last_message = thread.messages.order_by("pk").values_list("pk", flat=True).last()
     steps = timeline(thread.conversation)
     unsent = list(thread.deliveries.filter(sent_at=None).order_by("pk"))
     page_keys = {step.page_key for step in steps if isinstance(step, Exchange)}
@@ -53,7 +55,7 @@ def thread_context(request: HttpRequest, thread: InboxThread) -> Context:
         ],
         # An outage fails every notice alike, and one line says it.
         "failures": list({(each.channel, each.error): each for each in unsent if each.error}.values()),
-        "last_message": max((step.pk for step in steps if isinstance(step, InboxMessage)), default=0),
+        "last_message": last_message or 0,
     }
 
 

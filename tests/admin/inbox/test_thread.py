@@ -170,6 +170,14 @@ def test_a_message_that_was_not_read_keeps_the_request_open(dana, thread):
     assert (texts_of(thread, "staff"), state(thread)) == (["טופל"], "with_person")
 
 
+def test_a_request_whose_messages_were_erased_by_age_can_still_be_closed(dana, thread):
+    thread.messages.update(text="", erased_at=timezone.now())
+
+    dana.press(dana.open(thread), "close")
+
+    assert state(thread) == "closed"
+
+
 def test_a_link_to_a_published_article_is_found_and_added_to_the_draft(publish, dana, thread):
     publish(**DELIVERY)
     publish(**WARRANTY | {"title": f"{DELIVERY['title']} בטיוטה", "published": False})
