@@ -6,6 +6,7 @@ from django.views.decorators.http import require_safe
 from sandy import knowledge, spend
 from sandy.llm.availability import usable_model
 from sandy.outages.database_watch import watched
+from sandy.providers import retirement
 
 from .gate import Gate
 from .refusals import Refusal
@@ -30,7 +31,7 @@ def health(request: HttpRequest) -> HttpResponseBase:
     state = {
         "ok": index["ok"],
         "enabled": gate.config.enabled,
-        "provider": model.vendor if model else None,
+        "provider": model.vendor if model and not retirement.has_come(model.retires_on) else None,
         "model": gate.config.model,
         "database": "ok",
         "redis": spend.health(),

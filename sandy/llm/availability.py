@@ -67,7 +67,7 @@ def usual_cache_write_price(added: AddedModel) -> Decimal:
     """A gateway passes its vendor's prices on, and a ceiling must not guess low."""
     is_claude = added.vendor == "anthropic" or "claude" in added.name.lower()
     is_dearer = is_claude or openai_models.charges_for_cache_writes(added.name) or _is_unrecognised_openai(added)
-    return added.input_price * (CACHE_WRITE_FACTOR if is_dearer else 1)
+    return Decimal(added.input_price) * (CACHE_WRITE_FACTOR if is_dearer else 1)
 
 
 def _is_unrecognised_openai(added: AddedModel) -> bool:

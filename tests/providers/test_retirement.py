@@ -103,7 +103,8 @@ def test_a_site_that_has_one_saves_its_other_settings_and_is_told_what_visitors_
 
 
 @only("gemini")
-def test_it_is_called_until_its_day_and_not_from_then(vendor, configure, go_to):
+def test_it_is_called_until_its_day_and_not_from_then(vendor, configure, go_to, client, monkeypatch):
+    monkeypatch.setattr("sandy.scheduling.dispatch._tick", lambda: None)
     configure(model=MODEL)
     go_to(DAY - timedelta(1))
     assert ask()[0].outcome == "answered"
@@ -113,6 +114,7 @@ def test_it_is_called_until_its_day_and_not_from_then(vendor, configure, go_to):
 
     assert (result.outcome, result.reason) == ("quoted", "retired")
     assert len(vendor.requests) == LedgerEntry.objects.count() == 2
+    assert client.get("/sandy/health").json()["provider"] is None
 
 
 @pytest.mark.parametrize(

@@ -34,7 +34,7 @@ class AddedModelAdmin(SandyAdmin):
 
     @admin.display(description=_("notes"))
     def notes(self, added: AddedModel) -> str:
-        return format_html_join("", "<div>{}</div>", ((note,) for note in _notes(added)))
+        return format_html_join("", '<div class="sandy-sentence">{}</div>', ((note,) for note in _notes(added)))
 
 
 def _notes(added: AddedModel) -> Iterator[str]:
