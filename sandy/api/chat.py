@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator
 
 from django.core.handlers.asgi import ASGIRequest
-from django.db import transaction
+from django.db import InterfaceError, OperationalError, transaction
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
 from django.views.decorators.csrf import csrf_exempt
 
@@ -103,18 +103,22 @@ async def _replay(admitted: Admitted, config: Config) -> AsyncIterator[str]:
     sent, progress, lifeless_polls = "", None, 0
     stored = Exchange.objects.defer("trace").filter(pk=admitted.exchange_id, erased_at=None)
     for _ in range(REPLAY_POLLS):
-        if (exchange := await in_thread(stored.first)) is None:
-            return
-        unsent = exchange.answer[len(sent) :] if exchange.answer.startswith(sent) else ""
-        sent += unsent
-        yield frame("delta", {"text": unsent}) if unsent else HEARTBEAT
-        if exchange.outcome:
-            yield frame("done", await in_thread(payloads.stored_done, exchange, config))
-            return
-        before, progress = progress, (exchange.answer, exchange.total_ms)
-        lifeless_polls = lifeless_polls + 1 if progress == before and runs.so_far(exchange.pk) is None else 0
-        if lifeless_polls >= LIFELESS_POLLS:  # its process has died, and the visitor need not wait for the job
-            await in_thread(interrupted.close_one, exchange, config)
+        try:
+            if (exchange := await in_thread(stored.first)) is None:
+                return
+            unsent = exchange.answer[len(sent) :] if exchange.answer.startswith(sent) else ""
+            sent += unsent
+            yield frame("delta", {"text": unsent}) if unsent else HEARTBEAT
+            if exchange.outcome:
+                yield frame("done", await in_thread(payloads.stored_done, exchange, config))
+                return
+            before, progress = progress, (exchange.answer, exchange.total_ms)
+            lifeless_polls = lifeless_polls + 1 if progress == before and runs.so_far(exchange.pk) is None else 0
+            if lifeless_polls >= LIFELESS_POLLS:  # its process has died, and the visitor need not wait for the job
+                await in_thread(interrupted.close_one, exchange, config)
+        except (OperationalError, InterfaceError):  # the answer is stored once the database is back
+            lifeless_polls = 0
+            yield HEARTBEAT
         await asyncio.sleep(REPLAY_POLL_SECONDS)
 
 

@@ -15,6 +15,7 @@ from rest_framework.views import APIView
 from sandy.core.failures import log_failure
 from sandy.inbox.visitor_actions import ThreadFull
 from sandy.models import Conversation
+from sandy.outages.database_watch import watched
 
 from .gate import Gate
 from .refusals import Refusal
@@ -42,7 +43,8 @@ class PublicView(APIView):
     @method_decorator(transaction.non_atomic_requests)
     def dispatch(self, request: HttpRequest, *args: object, **kwargs: object) -> HttpResponseBase:
         self.gate = Gate(request)
-        return self.gate.leave(super().dispatch(request, *args, **kwargs))
+        with watched():
+            return self.gate.leave(super().dispatch(request, *args, **kwargs))
 
     def initial(self, request: Request, *args: object, **kwargs: object) -> None:
         super().initial(request, *args, **kwargs)

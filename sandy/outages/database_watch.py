@@ -14,7 +14,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import closing, contextmanager, suppress
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 from weakref import WeakSet
 
 from django.db import DEFAULT_DB_ALIAS, OperationalError, connections
@@ -22,6 +22,8 @@ from django.db import DEFAULT_DB_ALIAS, OperationalError, connections
 from sandy.core.failures import log_failure
 
 logger = logging.getLogger(__name__)
+
+T = TypeVar("T")
 
 LOOK_EVERY_SECONDS = 0.25
 SUSPECT_AFTER_SECONDS = 1.0
@@ -59,6 +61,7 @@ class _Watch:
         self._connecting: set[Wrapper] = set()
         self._answered_at = 0.0
         self._interruption: Future[None] = Future()  # done when those who are connecting should stop waiting
+        self._usual_query: Future[None] | None = None
         self._lock = threading.Lock()
         self._thread = threading.Thread(target=self._keep_looking, name="sandy-database-watch", daemon=True)
 
@@ -132,16 +135,25 @@ class _Watch:
             return
         logger.error("The database does not answer. Until it does, work that needs it fails at once.")
         with self._lock:
-            self.is_away = True
+            self.is_away, self._usual_query = True, None
             self._interrupt()
         self._cut_queries()
 
     def _look_for_its_return(self) -> None:
         self._cut_queries()
-        if _server_answers():
+        if _server_answers() or self._usual_query_was_answered():
             self._replace_pool()
             self.is_away = False
             logger.warning("The database answers again.")
+
+    def _usual_query_was_answered(self) -> bool:
+        """The probe may be refused where the project's own pool is not. One such query is out at a time."""
+        if self._usual_query and not self._usual_query.done():
+            return False
+        if self._usual_query and not self._usual_query.exception():
+            return True
+        self._usual_query = _on_a_thread(_query_as_usual)
+        return False
 
     def _replace_pool(self) -> None:
         """psycopg's pool doubles its pause after each failure, and so may sleep on for a minute after the return."""
@@ -184,6 +196,11 @@ def _server_answers() -> bool:
     return True
 
 
+def _query_as_usual() -> None:
+    with closing(connections[DEFAULT_DB_ALIAS]) as wrapper, wrapper.cursor() as cursor:
+        cursor.execute("SELECT 1")
+
+
 def _pool_has_had_failures() -> bool:
     wrapper: Wrapper = connections[DEFAULT_DB_ALIAS]
     counts = wrapper.pool.get_stats() if wrapper.pool else {}
@@ -200,9 +217,9 @@ def _cut(connection: DriverConnection | None) -> None:
             copy.shutdown(socket.SHUT_RDWR)
 
 
-def _on_a_thread(function: Callable[[], DriverConnection]) -> Future[DriverConnection]:
+def _on_a_thread(function: Callable[[], T]) -> Future[T]:
     """An executor's threads would keep the process from ending while they are stuck."""
-    future: Future[DriverConnection] = Future()
+    future: Future[T] = Future()
 
     def run() -> None:
         try:

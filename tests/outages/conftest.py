@@ -13,12 +13,14 @@ class Outage:
 
     def __init__(self, monkeypatch):
         self._is_on = threading.Event()
+        self.refused_reads = 0  # of an exchange
         execute = CursorWrapper._execute
 
-        def refuse_or_execute(*arguments):
+        def refuse_or_execute(cursor, sql, *arguments):
             if self._is_on.is_set():
+                self.refused_reads += sql.startswith('SELECT "sandy_exchange"')
                 raise OperationalError
-            return execute(*arguments)
+            return execute(cursor, sql, *arguments)
 
         monkeypatch.setattr(CursorWrapper, "_execute", refuse_or_execute)
         self.begin, self.end = self._is_on.set, self._is_on.clear

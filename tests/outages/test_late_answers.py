@@ -1,6 +1,8 @@
 """Answers that end while the database is away."""
 
 import shutil
+import threading
+import uuid
 from datetime import timedelta
 from unittest import mock
 
@@ -23,6 +25,7 @@ from tests.support.clock import Clock
 from tests.support.model_server import Reply, read, results_in
 from tests.support.shop import ANSWER, DELIVERY, QUESTION, WARRANTY
 from tests.support.waiting import wait_until
+from tests.support.web import events_of
 
 pytestmark = pytest.mark.usefixtures("shop")
 COST = 3_000_000
@@ -173,6 +176,24 @@ def test_a_damaged_file_holds_up_no_other(ask_into_an_outage, sandy_settings, ca
     assert "0.json cannot be read" in caplog.text
     damaged.unlink()
     assert_stored_whole()
+
+
+def test_a_page_that_follows_the_answer_waits_out_the_outage(server, model, outage, monkeypatch):
+    monkeypatch.setattr(late_writes, "RETRY_SECONDS", 0.01)
+    monkeypatch.setattr("sandy.api.chat.REPLAY_POLL_SECONDS", 0.1)
+    gate, body = threading.Event(), {"message": QUESTION, "request_id": str(uuid.uuid4())}
+    model.reads(DELIVERY["key"], ANSWER, gate=gate)
+    server.ask_and_hang_up(**body)
+
+    with server.http.stream("POST", "/sandy/api/chat", json=body) as again:
+        lines = again.iter_lines()
+        with outage.lasting():
+            gate.set()
+            wait_until(files)
+            wait_until(lambda: outage.refused_reads)
+        *_, (name, done) = events_of(lines)
+
+    assert (name, done["text"]) == ("done", ANSWER)
 
 
 def then_fails(function):
