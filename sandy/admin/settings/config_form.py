@@ -159,6 +159,8 @@ def _set_widget_attrs(name: str, widget: forms.Widget) -> None:
         widget.attrs["rows"] = 2
     elif name in ("opening_hours", "privacy_notice"):
         widget.attrs["rows"] = 4
+    elif name == "rate_limits":
+        widget.attrs["rows"] = 6
 
 
 def _fingerprint(value: object) -> str:
