@@ -20,6 +20,7 @@ MODEL = "claude-haiku-4-5"
 
 @dataclass(frozen=True, kw_only=True)
 class Deployment:
+    site: Site
     postgres: Server
     redis: Server
     worker: Server
@@ -36,7 +37,7 @@ class Deployment:
 
 
 @contextmanager
-def deployed(*, behind_pgbouncer: bool) -> Iterator[Deployment]:
+def deployed(*, behind_pgbouncer: bool, email_url: str = "dummymail://") -> Iterator[Deployment]:
     with ExitStack() as stack:
         folder = Path(stack.enter_context(TemporaryDirectory(prefix="sandy-drills-")))
         model_url = stack.enter_context(loopback_model())
@@ -48,6 +49,7 @@ def deployed(*, behind_pgbouncer: bool) -> Iterator[Deployment]:
             "DJANGO_SETTINGS_MODULE": f"{__package__}.settings",
             "DATABASE_URL": sites_database,
             "REDIS_URL": redis_url,
+            "EMAIL_URL": email_url,
             "SANDY_DATA_DIR": str(folder),
             "SANDY_SITE_URL": next(iter(ports)),
             "SANDY_ANTHROPIC_BASE_URL": model_url,
@@ -59,6 +61,7 @@ def deployed(*, behind_pgbouncer: bool) -> Iterator[Deployment]:
         # It starts beside the web processes. The drills wait for its first job.
         worker = Server(celery, folder / "worker.log", lambda: True, env=site.environment)
         yield Deployment(
+            site=site,
             postgres=postgres,
             redis=redis,
             worker=stack.enter_context(worker),

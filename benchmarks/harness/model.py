@@ -48,7 +48,8 @@ class _Model:
 
     async def reply(self, request: web.Request) -> web.StreamResponse:
         messages = (await request.json())["messages"]
-        page, answers = questions()[messages[0]["content"][-1]["text"]], len(messages) > 1
+        answers = messages[-1]["content"][0]["type"] == "tool_result"
+        page = questions()[messages[-3 if answers else -1]["content"][-1]["text"]]
         frames = _answer(page) if answers else _tool_call(page, self.reads or page.key)
         pieces = len(frames) - 2  # the first frame opens the reply, and the last ends it
         self.billed.update(PROMPT_USAGE, calls=1, output_tokens=TOKENS_IN_A_PIECE * pieces)
