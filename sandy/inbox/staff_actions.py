@@ -94,7 +94,8 @@ def reply(
         message = who.write(thread, Kind.STAFF, text, request_id)
         if request := thread.messages.filter(kind=Kind.REQUESTED).order_by("pk").last():
             thread.messages.filter(pk=request.pk, first_reply_at=None).update(first_reply_at=message.at)
-        thread.waiting_since = None
+        if not _others_wrote(thread, who, after, Kind.VISITOR):  # else this reply crossed a message, which still waits
+            thread.waiting_since = None
         save_thread(thread, State.WITH_PERSON)
         booking.tell_visitor(thread, message)
     return message

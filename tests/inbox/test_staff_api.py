@@ -86,6 +86,16 @@ def test_a_request_is_not_closed_over_a_message_that_nobody_has_read(waiting, no
     assert InboxMessage.objects.filter(kind=Kind.CLOSED).count() == 1
 
 
+def test_a_message_that_crossed_a_reply_still_waits_for_one(waiting, noa):
+    on_screen = noa.replies(waiting).json()["id"]
+    waiting.says("ועוד משהו")
+
+    crossing = noa.replies(waiting, after=on_screen).json()["id"]
+    assert noa.reads(waiting)["waiting_since"]
+    noa.replies(waiting, after=crossing)
+    assert noa.reads(waiting)["waiting_since"] is None
+
+
 def test_a_claim_keeps_colleagues_out_and_leaves_sandy_answering(waiting, noa, omer):
     assert noa.does("claim", waiting).json()["assignee"] == "noa.l"
     assert waiting.says("שלום").done["outcome"] == "small_talk"
