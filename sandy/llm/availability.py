@@ -1,11 +1,12 @@
 """The models that can be chosen: the listed ones, and those that operators added."""
 
 from dataclasses import replace
+from datetime import date
 from decimal import Decimal
 
 from django.utils.translation import gettext as _
 
-from sandy.conf import deployment
+from sandy.conf import VENDOR_URLS, deployment
 from sandy.core import openai_models
 from sandy.core.money import Prices
 from sandy.models import AddedModel
@@ -54,7 +55,7 @@ def spec_of(added: AddedModel) -> ModelSpec:
     return replace(
         listed,
         prices=prices,
-        retires_on=added.retires_on or listed_retirement(added.vendor, added.name),
+        retires_on=added.retires_on or _vendors_retirement(added),
         can_use_tools=added.can_use_tools,
         can_force_tool=listed.can_force_tool and added.can_force_tool,
         thinking_tokens=added.thinking_tokens or listed.thinking_tokens,
@@ -68,6 +69,13 @@ def usual_cache_write_price(added: AddedModel) -> Decimal:
     is_claude = added.vendor == "anthropic" or "claude" in added.name.lower()
     is_dearer = is_claude or openai_models.charges_for_cache_writes(added.name) or _is_unrecognised_openai(added)
     return Decimal(added.input_price) * (CACHE_WRITE_FACTOR if is_dearer else 1)
+
+
+def _vendors_retirement(added: AddedModel) -> date | None:
+    """Behind another base URL, such as Azure's, an unlisted id may be served for longer, or be another model."""
+    credentials = deployment().credentials.get(added.vendor)
+    is_elsewhere = credentials and credentials.base_url != VENDOR_URLS[added.vendor]
+    return None if is_elsewhere and added.name not in catalog() else listed_retirement(added.vendor, added.name)
 
 
 def _is_unrecognised_openai(added: AddedModel) -> bool:

@@ -41,6 +41,10 @@ class Breaker:
         self._rest_until = self._clock() + REST_SECONDS  # this call finds out; the others keep getting quotes
         return True
 
+    def never_called(self) -> None:
+        """The admitted call was declined for money, so the next one finds out, and no visitor prolongs a rest."""
+        self._rest_until = self._clock()
+
     def succeeded(self) -> None:
         self._failures = 0
 
@@ -83,6 +87,8 @@ class ResilientProvider:
                 if began or not has_another_try or not _is_transient(error):
                     if error.fault in VENDOR_FAULTS:
                         self._breaker.failed()
+                    elif error.fault in (Fault.CEILING, Fault.VISITOR_LIMIT):
+                        self._breaker.never_called()
                     raise
             await asyncio.sleep(wait)
 

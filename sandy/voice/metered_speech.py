@@ -5,6 +5,7 @@ import math
 from collections import defaultdict
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
+from functools import partial
 from typing import TypeVar
 
 from sandy.alerts import raise_alert
@@ -95,15 +96,12 @@ class MeteredVoice:
         breaker = _breakers[model.server, model.id]
         if not breaker.admits():
             raise ProviderError(Fault.RESTING)
-        reservation = await in_thread(
-            reserve,
-            owed.total,
-            config=self.config,
-            purpose=self.purpose,
-            model=model.id,
-            exchange_id=self.exchange_id,
-            payer=self.payer,
-        )
+        payment = partial(reserve, config=self.config, purpose=self.purpose, model=model.id, payer=self.payer)
+        try:
+            reservation = await in_thread(payment, owed.total, exchange_id=self.exchange_id)
+        except ProviderError:
+            breaker.never_called()
+            raise
         self.entry_id = reservation.entry_id
         is_estimate = True
         try:

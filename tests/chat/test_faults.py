@@ -153,6 +153,23 @@ def test_after_three_failed_questions_the_vendor_is_left_alone_and_staff_are_tol
     assert alerts() == ["outage"]
 
 
+def test_a_question_that_is_declined_for_money_does_not_use_up_the_try_after_a_rest(
+    chat, model, configure, monkeypatch
+):
+    model.plays(Reply(status=500))
+    with monkeypatch.context() as patch:
+        patch.setattr(resilience, "REST_SECONDS", 0)
+        for _ in range(3):
+            chat.ask(QUESTION)
+    model.reads(KEY, ANSWER)
+
+    configure(hourly_cap_usd=0)
+    assert_quoted(chat.ask(QUESTION))
+    configure(hourly_cap_usd=2)
+
+    assert chat.ask(QUESTION).done["outcome"] == "answered"
+
+
 def test_a_rested_vendor_is_tried_by_one_call_and_then_trusted_again():
     now = [0.0]
     breaker = resilience.Breaker(lambda: now[0])

@@ -132,6 +132,13 @@ def test_an_added_model_has_its_vendors_date_unless_the_operator_gives_one(db, n
     assert known_models()[name].retires_on == expected
 
 
+def test_an_added_model_behind_another_base_url_has_no_date_of_its_vendors(db, sandy_settings):
+    sandy_settings(OPENAI_API_KEY="dummy", OPENAI_BASE_URL="http://127.0.0.1:1/v1")
+    AddedModel.objects.create(name="gpt-4o", vendor="openai", input_price=1, output_price=2)
+
+    assert known_models()["gpt-4o"].retires_on is None
+
+
 @pytest.mark.parametrize("choice", ["listening_model=whisper-1", "speaking_model=tts-1"])
 def test_a_retired_speech_model_cannot_be_chosen_unless_the_name_is_a_server_of_ones_own(go_to, speech_server, choice):
     go_to(date(2027, 2, 26))
