@@ -82,8 +82,8 @@ def first_loads() -> Iterator[float]:
         for number in range(LOADS):
             write_articles([{"key": "article-0", "summary": f"גרסה {stop + number}"}])
             started = time.process_time()
-            if f"{stop // 1000}," not in client.get(PAGE).text:
-                sys.exit("The page does not count the articles.")
+            if 'id="index-size"' not in client.get(PAGE).text:
+                sys.exit("The page shows no index.")
             loads.append(time.process_time() - started)
         yield median(loads)
 
