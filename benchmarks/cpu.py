@@ -13,7 +13,7 @@ from .harness.visitors import CHAT, Visit, unanswered, visit
 PLAIN, RAW = "/bare/plain", "/bare/raw"
 ROUTES = (CHAT, PLAIN, RAW)
 ROUNDS, AT_ONCE = 6, 25
-GOAL = 1.5
+GOAL = 2.0
 
 
 def run() -> Iterator[Figure]:

@@ -34,7 +34,7 @@ def url_digest(url: str) -> str:
 
 def state() -> CatalogState:
     """The catalog's state. The sources are read in full on first use, and whenever their settings change."""
-    rows = CatalogState.objects.annotate(is_behind=Exists(PendingChange.objects.all()))
+    rows = CatalogState.objects.annotate(is_behind=Exists(PendingChange.objects.all()))  # type: ignore[no-redef]
     found = next(iter(rows), None)
     if found is None or found.settings_digest != settings_digest():
         reconcile()
