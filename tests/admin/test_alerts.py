@@ -17,15 +17,15 @@ def test_an_alert_gives_advice_and_is_marked_handled_by_a_post(operator):
 @pytest.mark.parametrize(
     ("error", "will_retry", "words"),
     [
-        ("e-mail: OSError", True, ["השליחה נכשלה", "לא נשלחה בדוא״ל", "תנסה לשלוח שוב"]),
-        ("e-mail: OSError; webhook: HTTP 500", False, ["השליחה נכשלה", "לא נשלחה בדוא״ל", "לא הגיעה", "לא יהיו"]),
+        ("e-mail: OSError", True, ["השליחה נכשלה", "לא נשלחה באימייל", "תנסה לשלוח שוב"]),
+        ("e-mail: OSError; webhook: HTTP 500", False, ["השליחה נכשלה", "לא נשלחה באימייל", "לא הגיעה", "לא יהיו"]),
         ("", True, []),
     ],
 )
 def test_the_list_shows_a_failed_delivery_and_whether_it_is_tried_again(operator, error, will_retry, words):
     Alert.objects.create(kind="outage", delivery_error=error, deliver_at=timezone.now() if will_retry else None)
     page = operator.get("/admin/sandy/alert/").text
-    possible = ["השליחה נכשלה", "לא נשלחה בדוא״ל", "לא הגיעה", "תנסה לשלוח שוב", "לא יהיו"]
+    possible = ["השליחה נכשלה", "לא נשלחה באימייל", "לא הגיעה", "תנסה לשלוח שוב", "לא יהיו"]
     assert [each for each in possible if each in page] == words
 
 

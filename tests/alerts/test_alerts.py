@@ -1,7 +1,5 @@
-import json
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from http.server import BaseHTTPRequestHandler, HTTPServer
 from unittest import mock
 
 import pytest
@@ -13,6 +11,7 @@ from sandy.alerts import deliver_due, delivery, raise_alert
 from sandy.models import Alert, Config, Conversation, Exchange, Finding
 from sandy.scheduling import jobs
 from tests.support.clock import Clock
+from tests.support.receivers import webhook_server
 
 pytestmark = pytest.mark.django_db
 OUTAGE = Alert.Kind.OUTAGE
@@ -25,25 +24,9 @@ def clock(monkeypatch):
 
 @pytest.fixture
 def webhook():
-    class Handler(BaseHTTPRequestHandler):
-        def do_POST(self):
-            server.may_answer.wait(30)
-            server.received.append(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
-            self.send_response(server.status)
-            self.end_headers()
-
-        def log_message(self, *_):
-            pass
-
-    with HTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.received, server.status, server.may_answer = [], 200, threading.Event()
-        server.may_answer.set()
-        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
-        Config(
-            pk=1, alert_email="ops@site.example", alert_webhook_url=f"http://127.0.0.1:{server.server_port}/s3cret"
-        ).save()
+    with webhook_server() as server:
+        Config(pk=1, alert_email="ops@site.example", alert_webhook_url=server.url).save()
         yield server
-        server.shutdown()
 
 
 def counts():

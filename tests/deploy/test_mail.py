@@ -1,10 +1,9 @@
 """EMAIL_URL, which becomes other settings from Django 6.1 on."""
 
-import socket
-
 import pytest
-from aiosmtpd.controller import Controller
 from aiosmtpd.smtp import AuthResult
+
+from tests.support.receivers import smtp_server
 
 from .running import ROOT, python
 
@@ -16,43 +15,25 @@ SHOW = (
 )
 
 
-class Inbox:
-    def __init__(self):
-        self.logins, self.recipients = [], []
-
-    def log_in(self, server, session, envelope, mechanism, given):
-        self.logins.append((given.login, given.password))
-        return AuthResult(success=True)
-
-    async def handle_DATA(self, server, session, envelope):
-        self.recipients += envelope.rcpt_tos
-        return "250 OK"
-
-
-@pytest.fixture
-def inbox():
-    inbox = Inbox()
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        inbox.port = probe.getsockname()[1]
-    smtp = Controller(
-        inbox, "127.0.0.1", inbox.port, authenticator=inbox.log_in, auth_require_tls=False, ready_timeout=60
-    )
-    smtp.start()
-    yield inbox
-    smtp.stop()
-
-
 def shell(folder, code, email_url):
     """A deprecated setting is an error here."""
     warnings = "error::PendingDeprecationWarning"
     return python(folder, "-W", warnings, ROOT / "manage.py", "shell", "--no-imports", "-c", code, EMAIL_URL=email_url)
 
 
-def test_mail_reaches_the_named_server_with_its_login(inbox, tmp_path):
-    result = shell(tmp_path, SEND, f"smtp://me%40site.example:p%2Fss@127.0.0.1:{inbox.port}")
+def test_mail_reaches_the_named_server_with_its_login(tmp_path):
+    logins = []
+
+    def log_in(server, session, envelope, mechanism, given):
+        logins.append((given.login, given.password))
+        return AuthResult(success=True)
+
+    with smtp_server(authenticator=log_in, auth_require_tls=False) as mailbox:
+        result = shell(tmp_path, SEND, f"smtp://me%40site.example:p%2Fss@127.0.0.1:{mailbox.port}")
 
     assert result.stderr == ""
-    assert (inbox.logins, inbox.recipients) == ([(b"me@site.example", b"p/ss")], ["team@site.example"])
+    assert logins == [(b"me@site.example", b"p/ss")]
+    assert len(mailbox.to("team@site.example")) == 1
 
 
 @pytest.mark.parametrize(
