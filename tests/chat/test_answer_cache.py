@@ -16,7 +16,7 @@ def test_a_repeated_question_is_recorded_at_no_cost(chat, model):
     first = chat.ask(QUESTION)
     again = chat.ask("  תּוֹךְ כמה זמן  מגיע\nמשלוח !")
 
-    assert again.done == first.done and again.streamed == ANSWER
+    assert again.done == first.done | {"handoff_question": "תּוֹךְ כמה זמן מגיע\nמשלוח !"} and again.streamed == ANSWER
     assert len(model.requests) == 2
     original, reuse = Exchange.objects.order_by("pk")
     assert (reuse.reused_from, reuse.cost, reuse.nearest_key) == (original, 0, DELIVERY["key"])

@@ -163,7 +163,8 @@ def test_every_fault_is_a_failure_but_those_that_the_settings_cause():
     exchanges = Conversation.objects.create().exchanges
     rows = [exchanges.create(outcome="unanswered", reason=fault) for fault in Fault]
 
-    assert {row.reason for row in rows if not row.failed} == {Fault.CEILING, Fault.NO_PRICE, Fault.RETIRED}
+    by_settings = {Fault.CEILING, Fault.VISITOR_LIMIT, Fault.NO_PRICE, Fault.RETIRED}
+    assert {row.reason for row in rows if not row.failed} == by_settings
     assert set(exchanges.filter(FAILED)) == {row for row in rows if row.failed}
 
 

@@ -69,8 +69,8 @@ def test_nothing_broke_since_the_baseline(sample, tmp_path, model_id):
 
 
 def test_when_slicing_is_broken_the_comparison_names_the_tasks_that_broke(sample, configure, monkeypatch):
-    def only_the_beginning(body, terms, limit, *options):
-        return replace(slice_article(body, terms, limit, *options), text=body[:limit])
+    def only_the_beginning(body, terms, limit, *options, **named):
+        return replace(slice_article(body, terms, limit, *options, **named), text=body[:limit])
 
     configure(slice_chars=4500)  # so that the sample's long guides do not fit in one read
     monkeypatch.setattr("sandy.knowledge.reading.slice_article", only_the_beginning)

@@ -15,7 +15,7 @@ from sandy.models import Conversation, Exchange, JobRecord
 from tests.support.processes import child_environment
 from tests.support.waiting import PATIENCE_SECONDS, listens, wait_until
 
-pytestmark = pytest.mark.django_db(transaction=True)
+pytestmark = [pytest.mark.django_db(transaction=True), pytest.mark.slow]
 
 UVICORN = "uvicorn --host 127.0.0.1 --port PORT tests.scheduling.hosts"
 DAPHNE = "daphne --bind 127.0.0.1 --port PORT tests.scheduling.hosts"
