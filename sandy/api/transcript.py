@@ -74,7 +74,6 @@ def _question_and_answer(exchange: Exchange, earlier_questions: list[str], confi
 
 
 def _inbox_message(message: InboxMessage, config: Config) -> Json | None:
-    sandy = {"name": config.name}
     match message.kind:
         case Kind.VISITOR:
             return {"role": "user", "text": message.text, "forwarded": True, "request_id": message.request_id}
@@ -83,9 +82,10 @@ def _inbox_message(message: InboxMessage, config: Config) -> Json | None:
         case Kind.REQUESTED:
             return _event("requested", _("Your request is in the team's inbox."))
         case Kind.CLOSED:
-            return _event("closed", _("The request was closed. %(name)s answers from here on.") % sandy)
+            return _event("closed", _("The request was closed."))
         case Kind.WITHDRAWN:
-            return _event("closed", _("You cancelled the request. %(name)s answers from here on.") % sandy)
+            words = _("You cancelled the request. %(name)s answers from here on.")
+            return _event("closed", words % {"name": config.name})
     return None
 
 

@@ -34,9 +34,12 @@ def wants_a_person(exchange: Exchange) -> bool:
     """The visitor asked for one, or left a way to be reached with a question that got no real answer."""
     if exchange.reason in (Reason.SENSITIVE, Reason.HUMAN):
         return True
-    if not exchange.outcome or not holds_contact(exchange.question):
+    if not exchange.outcome:
         return False
-    return exchange.outcome != Outcome.ANSWERED or intent.mentions_a_person(exchange.question)
+    if holds_contact(exchange.question):
+        is_answered = exchange.outcome == Outcome.ANSWERED and real_question([exchange.question])
+        return not is_answered or intent.mentions_a_person(exchange.question)
+    return intent.asks_for_a_person(exchange.question)
 
 
 def real_question(questions: Sequence[str]) -> str:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from sandy import knowledge
 from sandy.core.guards import intent
 from sandy.core.guards.links import guard_links, urls_in
-from sandy.core.guards.masking import without_masks
+from sandy.core.guards.masking import holds_contact, without_masks
 from sandy.core.reasons import Reason
 from sandy.knowledge import quoting
 from sandy.models import Config, Outcome
@@ -46,12 +46,17 @@ def _links(articles: Iterable[knowledge.Article]) -> list[Citation]:
 
 
 def _by_rules(question: Question, why: str, read_keys: Sequence[str]) -> Answer:
-    if reason := intent.small_talk(without_masks(question.text)):
+    words = without_masks(question.text)
+    if holds_contact(question.text) and not any(map(str.isalnum, words)):
+        return fixed_reply(question.config, Reason.HUMAN)
+    if reason := intent.small_talk(words):
         return fixed_reply(question.config, reason)
     # The last read leads: a model reads on when the one before did not serve.
     quotes = quoting.quotes_from(question.query, list(dict.fromkeys(reversed(read_keys)))) if read_keys else []
     if not any(quote.text for quote in quotes):
         found = quoting.find(question.query)
+        if not found.quotes and intent.asks_for_a_person(words):
+            return fixed_reply(question.config, Reason.HUMAN)
         if not found.quotes:
             return hand_off(question.config, why, _links(found.related))
         quotes = found.quotes

@@ -22,9 +22,10 @@ _WEEKDAYS = {name: weekday for weekday, names in enumerate(_DAY_NAMES) for name 
 
 # Quotes, a geresh and direction marks mean nothing here, and a word processor turns a hyphen into any dash.
 _PLAIN = str.maketrans("–—־", "---", "\"'׳״’“”\u200e\u200f")
+_DAY_WORDS = ("יום", "ימים", "ביום", "בימים")
 _NAME = rf"(?:{'|'.join(_WEEKDAYS)})\b"
-_DATE = r"\d{4}-\d\d-\d\d"
-_HOURS = r"(\d\d?):([0-5]\d)-(\d\d?):([0-5]\d)"
+_DATE = r"(?:\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{4})"
+_HOURS = r"(\d\d?)(?::([0-5]\d))?-(\d\d?)(?::([0-5]\d))?"
 _RULE = re.compile(
     rf"(?:(?P<first>{_DATE})(?:(?:\.\.|-)(?P<last>{_DATE}))?|(?P<days>{_NAME}(?:(?:-|, ?){_NAME})*)):? "
     rf"(?:closed|סגור|(?P<hours>{_HOURS}(?:,? ?{_HOURS})*))(?:[,;] ?| |$)"
@@ -79,7 +80,8 @@ def parse_hours(text: str) -> OpeningHours:
     """Raises `BadHours` with the first line that cannot be read."""
     hours = OpeningHours()
     for line in text.splitlines():
-        rest = re.sub(r" ?(-|\.\.) ?", r"\1", " ".join(line.translate(_PLAIN).casefold().split()))
+        words = ("-" if word == "עד" else word for word in line.translate(_PLAIN).casefold().split())
+        rest = re.sub(r" ?(-|\.\.) ?", r"\1", " ".join(word for word in words if word not in _DAY_WORDS))
         try:
             while rest:
                 if not (rule := _RULE.match(rest)):
@@ -93,18 +95,20 @@ def parse_hours(text: str) -> OpeningHours:
 
 def _add(hours: OpeningHours, rule: re.Match[str]) -> None:
     """Hours add to those that a day has, and "closed" takes them away."""
-    shifts = [_shift(*map(int, parts)) for parts in re.findall(_HOURS, rule["hours"] or "")]
+    shifts = [_shift(*parts) for parts in re.findall(_HOURS, rule["hours"] or "")]
     if rule["days"]:
         for weekday in _weekdays(rule["days"]):
             hours.weekly[weekday] = hours.weekly.get(weekday, []) + shifts if shifts else []
         return
-    for day in _dates(date.fromisoformat(rule["first"]), date.fromisoformat(rule["last"] or rule["first"])):
+    for day in _dates(_date(rule["first"]), _date(rule["last"] or rule["first"])):
         hours.by_date[day] = hours.by_date.get(day, []) + shifts if shifts else []
 
 
-def _shift(from_hour: int, from_minute: int, to_hour: int, to_minute: int) -> Shift:
-    opens, closes = timedelta(hours=from_hour, minutes=from_minute), timedelta(hours=to_hour, minutes=to_minute)
-    if opens >= _DAY or closes > _DAY or opens == closes:
+def _shift(from_hour: str, from_minute: str, to_hour: str, to_minute: str) -> Shift:
+    opens = timedelta(hours=int(from_hour), minutes=int(from_minute or 0))
+    closes = timedelta(hours=int(to_hour), minutes=int(to_minute or 0))
+    is_nine_to_five = closes < opens and not to_minute  # and not a night shift
+    if opens >= _DAY or closes > _DAY or opens == closes or is_nine_to_five:
         raise ValueError("not hours of a day")
     return opens, closes if closes > opens else closes + _DAY
 
@@ -116,6 +120,13 @@ def _weekdays(text: str) -> Iterator[int]:
             raise ValueError(span)
         first, last = _WEEKDAYS[names[0]], _WEEKDAYS[names[-1]]
         yield from ((first + ahead) % 7 for ahead in range((last - first) % 7 + 1))
+
+
+def _date(text: str) -> date:
+    if "-" in text:
+        return date.fromisoformat(text)
+    day, month, year = map(int, re.split("[./]", text))
+    return date(year, month, day)
 
 
 def _dates(first: date, last: date) -> list[date]:

@@ -18,7 +18,7 @@ def in_words(team: Presence) -> str:
     if team.is_in is None:
         return ""
     if team.is_in:
-        return _("These are the team's working hours.")
+        return _("It is within the team's working hours.")
     if team.back_at is None:
         return _("The team is not in now.")
     return _("The team is not in now, and is back %(when)s.") % {"when": _when(team.back_at)}

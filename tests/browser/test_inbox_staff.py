@@ -123,3 +123,24 @@ def test_the_list_the_menu_and_the_title_take_in_a_new_request(dana, server):
     expect(dana.locator(".sandy-request strong")).to_have_text(["ותיקה", "חדשה"])
     expect(dana).to_have_title(re.compile(r"^\(2\) Inbox"))
     expect(dana.get_by_role("link", name="Inbox (2)")).to_be_visible()
+
+
+def test_a_message_that_arrives_during_a_reply_counts_as_read_only_once_it_could_have_been(dana, server):
+    thread = requested("חויבתי פעמיים")
+    dana.clock.install()
+    dana.goto(server.url + thread_url(thread))
+
+    def reply_across(message, seconds_in_view):
+        reply_box(dana).fill("בודקת")
+        visitor_actions.request_person(thread.conversation, {}, message)
+        expect(dana.get_by_text(message)).to_be_visible()
+        if seconds_in_view:
+            dana.clock.fast_forward(seconds_in_view * 1000)
+            reply_box(dana).fill("טיפלתי בשניהם")
+        button(dana, "Send").click()
+        expect(reply_box(dana)).to_have_value("")
+
+    reply_across("וגם בחודש שעבר", 0)
+    expect(dana.get_by_text("the request still waits")).to_be_visible()
+    reply_across("ויש עוד חיוב", 5)
+    expect(dana.locator("#waited")).to_have_count(0)

@@ -75,3 +75,20 @@ def test_the_form_opens_and_whatsapp_gets_the_real_question(visitor, configure, 
 def test_an_answered_question_opens_no_form_just_for_holding_an_address(shop, visitor):
     assert not visitor.says("איך מעדכנים את המשלוח לכתובת dana@mail.example?").done["wants_person"]
     assert visitor.says("מתי מגיע משלוח? תחזרו אליי 052-2345678").done["wants_person"]
+
+
+@pytest.mark.parametrize(
+    ("message", "opens_the_form"),
+    [
+        ("מתי מגיע משלוח? ואם אפשר, לדבר עם נציג", True),
+        ("המדפסת התרמית נשרפה לי, תתקשרו אליי", True),
+        ("052-2345678", True),
+        ("מתי מגיע משלוח? אני לא רוצה לדבר עם נציג", False),
+        ("האם נציג מביא את המשלוח?", False),
+    ],
+)
+def test_a_request_for_a_person_is_heard_beside_anything_else(shop, visitor, message, opens_the_form):
+    done = visitor.says(message).done
+
+    assert done["wants_person"] is opens_the_form
+    assert not (opens_the_form and done["outcome"] == "unanswered")

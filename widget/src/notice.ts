@@ -27,9 +27,11 @@ function inWords(seconds: number): string {
 export function createNotice(refocus: () => void) {
   const element = h("div.notice", { hidden: true });
   let countdown = 0;
+  let onReconnect: (() => void) | undefined;
 
   function hide(): void {
     clearInterval(countdown);
+    onReconnect = undefined;
     if (element.matches(":focus-within")) refocus();
     element.hidden = true;
   }
@@ -59,9 +61,10 @@ export function createNotice(refocus: () => void) {
     const again = retry && words !== "too_long" && button(t(anew ? "send_anew" : "retry"), retry);
     if (code === "rate_limited") wait(retryAfter || 60, again, person);
     else show(t(words), again, (words === "disabled" || words === "failed") && person);
+    if (words === "offline" && again) onReconnect = () => show(t("back_online"), again);
   }
 
-  return { element, show, hide, fail };
+  return { element, show, hide, fail, reconnected: () => onReconnect?.() };
 }
 
 export type Notice = ReturnType<typeof createNotice>;

@@ -1,6 +1,6 @@
 // The chat itself: header, transcript, notice, input box and footer, wired to the conversation.
 import { announce } from "./announcer";
-import { Refusal } from "./api";
+import { Refusal, refusalOf, requestId } from "./api";
 import { paragraphs } from "./bidi";
 import { createComposer, lengthOf } from "./composer";
 import { createControls } from "./controls";
@@ -14,7 +14,7 @@ import { createMicrophoneButton } from "./microphone-button";
 import { createNotice } from "./notice";
 import { createReceipts } from "./person/receipts";
 import { createRequestForm } from "./person/request-form";
-import { createRequestStatus } from "./person/request-status";
+import { createRequestStatus, reopensRequest } from "./person/request-status";
 import { staffName } from "./person/staff-message";
 import { personLink, supportUrl } from "./person/support-link";
 import { noteContact } from "./person/typed-contact";
@@ -44,7 +44,10 @@ export function createPanel(close: () => void, showUnread: (count: number) => vo
     setBusy,
     answered: offerTeam,
     recover: notice.hide,
-    setConnected: status.setConnected,
+    setConnected(connected) {
+      status.setConnected(connected);
+      if (connected) notice.reconnected();
+    },
   });
   const controls = createControls(conversation, notice, focus);
   const header = createHeader(controls.element, iconButton("close", t("close"), close));
@@ -66,6 +69,7 @@ export function createPanel(close: () => void, showUnread: (count: number) => vo
   let lastUnread: string | undefined;
   let addressForm: HTMLFormElement | undefined;
   let wantsReply = false;
+  let askedWithContact = "";
   let resumeOnline: (() => void) | undefined;
   const awaitingIdle: (() => void)[] = [];
 
@@ -114,7 +118,7 @@ export function createPanel(close: () => void, showUnread: (count: number) => vo
     element.classList.toggle("requested", hasOpenRequest(stored));
     element.classList.toggle("with-person", withPerson);
     header.draw(name);
-    composer.address(name);
+    composer.address(reopensRequest(stored) ? t("team") : name);
     // Turning speech into text costs money, and nothing is spent while a person has the conversation.
     if (withPerson) voice?.hush();
     status.draw(stored);
@@ -125,9 +129,10 @@ export function createPanel(close: () => void, showUnread: (count: number) => vo
     const unread = stored.unread ? replies.slice(-stored.unread) : [];
     const [first, last] = [unread[0], unread.at(-1)];
     receipts.watch(last?.id, last && thread.elementOf(last.id));
-    if (shown && first && last?.id !== lastUnread) {
+    if (shown && last?.id !== lastUnread) {
       lastUnread = last?.id;
-      scroller.keepInView(thread.elementOf(first.id) as HTMLElement);
+      if (first) requestForm.dismissIfUntouched();
+      scroller.bringNews(first && thread.elementOf(first.id));
     }
     showUnread(unread.length + unreadAnswers);
   }
@@ -152,12 +157,18 @@ export function createPanel(close: () => void, showUnread: (count: number) => vo
 
   function offerTeam(answer: Answer, turn: HTMLElement): void {
     if (wantsReply) leaveAddress();
-    // With a request already open, the form is of use only to take new details.
-    const needed = !hasOpenRequest(conversation.stored()) || typedContact.get();
-    if (!config.inbox || !answer.wants_person || !needed) return;
+    if (!config.inbox) return;
+    if (hasOpenRequest(conversation.stored())) {
+      // Staff see a question to Sandy masked, so details in it reach them only through the form.
+      if (!askedWithContact) return;
+      requestForm.open(transcript, askedWithContact);
+      scroller.show(requestForm.element);
+      announce(t("form_masked"));
+      return;
+    }
+    if (!answer.wants_person) return;
     requestForm.open(transcript);
-    scroller.toEnd();
-    scroller.keepInView(turn.querySelector(".answer") as HTMLElement);
+    scroller.show(answer.sources?.length ? (turn.querySelector(".answer") as HTMLElement) : requestForm.element);
     // The visitor may have an answer to read, be typing the next question, or be elsewhere on the page.
     if (answer.sources?.length || composer.text() || !element.matches(":focus-within")) announce(t("form_title"));
     else requestForm.focus(!touchScreen.matches);
@@ -182,11 +193,22 @@ export function createPanel(close: () => void, showUnread: (count: number) => vo
     if (!speak) voice?.hush();
     const tooLong = lengthOf(question) > config.max_chars;
     if (tooLong || composer.isBusy()) giveBack(question);
+    else if (question && reopensRequest(conversation.stored())) reopenRequest(question);
     else if (question) {
+      const isForSandy = conversation.stored().state !== "with_person";
+      requestForm.dismissIfUntouched();
       conversation.ask(question, speak);
-      if (config.inbox) noteContact(question);
+      askedWithContact = config.inbox && isForSandy && noteContact(question) ? question : "";
     }
     if (tooLong) fail(new Refusal("too_long"));
+  }
+
+  function reopenRequest(message: string): void {
+    notice.hide();
+    conversation.requestPerson({ message, request_id: requestId() }).then(scroller.toEnd, (error) => {
+      giveBack(message);
+      fail(refusalOf(error));
+    });
   }
 
   function submit(): void {
@@ -204,8 +226,7 @@ export function createPanel(close: () => void, showUnread: (count: number) => vo
   function reachTeam(): void {
     if (config.inbox || hasOpenRequest(conversation.stored())) {
       requestForm.open(transcript);
-      scroller.toEnd();
-      scroller.keepInView(requestForm.element);
+      scroller.show(requestForm.element);
       requestForm.focus(!touchScreen.matches);
     } else leaveAddress();
   }

@@ -1,4 +1,4 @@
-import { h, iconButton } from "./dom";
+import { button, h, iconButton } from "./dom";
 import { t } from "./site";
 
 /** How far from the end still counts as being there. */
@@ -11,9 +11,18 @@ export function createScroller(content: HTMLElement) {
     toEnd();
     area.focus();
   });
+  const newsButton = button(t("news"), () => {
+    if (news) show(news);
+    area.focus();
+  });
+  newsButton.classList.add("primary", "news");
+  newsButton.hidden = true;
   let following = true;
   let lastTop = 0;
   let lastHeight = 0;
+  /** Where `keepInView` left the area. While it is still there, the visitor has not scrolled. */
+  let placedAt: number | undefined;
+  let news: HTMLElement | undefined;
 
   function notice(): void {
     // A hidden or detached area reports zeros, which say nothing about the visitor.
@@ -23,7 +32,8 @@ export function createScroller(content: HTMLElement) {
     else if (area.scrollTop < lastTop && area.scrollHeight >= lastHeight) following = false;
     lastTop = area.scrollTop;
     lastHeight = area.scrollHeight;
-    latest.hidden = following;
+    newsButton.hidden = following || !news || news.offsetTop < area.scrollTop + area.clientHeight;
+    latest.hidden = following || !newsButton.hidden;
   }
 
   function toEnd(): void {
@@ -38,6 +48,19 @@ export function createScroller(content: HTMLElement) {
     toEnd();
     area.scrollTop = Math.min(lastTop, element.offsetTop - SLACK_PX);
     notice();
+    placedAt = lastTop;
+  }
+
+  function show(element: HTMLElement): void {
+    toEnd();
+    keepInView(element);
+  }
+
+  /** Shows a person's unread message. A visitor who has scrolled away to read gets a button instead. */
+  function bringNews(element?: HTMLElement): void {
+    news = element;
+    if (element && (following || area.scrollTop === placedAt)) show(element);
+    else notice();
   }
 
   const observer = new ResizeObserver(() => {
@@ -46,5 +69,5 @@ export function createScroller(content: HTMLElement) {
   });
   observer.observe(content);
   observer.observe(area);
-  return { element: h("div.scroller", {}, area, latest), area, toEnd, keepInView };
+  return { element: h("div.scroller", {}, area, latest, newsButton), area, toEnd, keepInView, show, bringNews };
 }

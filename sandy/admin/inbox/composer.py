@@ -110,7 +110,10 @@ class Composer:
         request_id = self._request_id(Kind.STAFF, text)
         is_repeat = self.thread.messages.filter(request_id=request_id).exists()
         staff_actions.reply(self.thread.pk, self.who, text, after=self.draft.after, request_id=request_id)
-        return Pressed("reply", _("This reply had already been sent, and was not sent again.") if is_repeat else "")
+        if is_repeat:
+            return Pressed("reply", _("This reply had already been sent, and was not sent again."))
+        crossed = self.thread.messages.filter(kind=Kind.VISITOR, pk__gt=self.draft.after).exists()
+        return Pressed("reply", _("Sent. The visitor wrote meanwhile, so the request still waits.") if crossed else "")
 
     def _reply_and_close(self) -> Pressed:
         replied = self._reply()

@@ -1,6 +1,7 @@
 """One thread as staff see it, with the truth about whether each reply reached the visitor."""
 
 import hashlib
+import re
 from collections.abc import Sequence
 
 from django.http import HttpRequest
@@ -10,10 +11,16 @@ from django.utils.translation import gettext as _
 from sandy.admin.common.cells import tag
 from sandy.admin.common.screens import Context
 from sandy.inbox.contact import shown_phone
-from sandy.inbox.timeline import name_for_visitor, staff_name, timeline
+from sandy.inbox.timeline import Step, name_for_visitor, staff_name, timeline
 from sandy.models import Conversation, Entry, Exchange, InboxDelivery, InboxMessage, InboxThread
+from sandy_text import markdown
 
 from .thread_list import visitor_name
+
+# On a phone, a longer answer of Sandy's would push the visitor's words off the screen.
+FOLDED_PAST_CHARS = 200
+OPENING_CHARS = 70
+_QUOTE_MARKS = re.compile("^> ?", re.MULTILINE)
 
 Kind = InboxMessage.Kind
 
@@ -44,11 +51,12 @@ def thread_context(request: HttpRequest, thread: InboxThread) -> Context:
         "who": visitor_name(thread),
         "phone": shown_phone(thread.phone),
         "is_open": thread.conversation.state in Conversation.OPEN_STATES,
+        "was_withdrawn": _last_ending(steps) == Kind.WITHDRAWN,
         "is_mine": thread.assignee_id == request.user.pk,
         "assignee": staff_name(thread.assignee) if thread.assignee else "",
         "waited": timezone.now() - thread.waiting_since if thread.waiting_since else None,
         "steps": [
-            {"exchange": step, "page": pages.get(step.page_key)}
+            {"exchange": step, "page": pages.get(step.page_key), "opening": _opening_if_long(step.answer)}
             if isinstance(step, Exchange)
             else _message_context(step, thread, unsent)
             for step in steps
@@ -57,6 +65,15 @@ def thread_context(request: HttpRequest, thread: InboxThread) -> Context:
         "failures": list({(each.channel, each.error): each for each in unsent if each.error}.values()),
         "last_message": last_message or 0,
     }
+
+
+def _last_ending(steps: Sequence[Step]) -> str:
+    kinds = (step.kind for step in reversed(steps) if isinstance(step, InboxMessage))
+    return next((kind for kind in kinds if kind in (Kind.CLOSED, Kind.WITHDRAWN)), "")
+
+
+def _opening_if_long(answer: str) -> str:
+    return markdown.opening(_QUOTE_MARKS.sub("", answer), OPENING_CHARS) if len(answer) > FOLDED_PAST_CHARS else ""
 
 
 def _message_context(message: InboxMessage, thread: InboxThread, unsent: Sequence[InboxDelivery]) -> Context:

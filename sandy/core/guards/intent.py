@@ -13,17 +13,24 @@ _MACHINE = "(?:ה?בוט|בוטית|רובוט|רובוטית|מכונה|מחש�
 _REAL = "(?:בן אדם|בנאדם|אדם|אנושית?|אמיתית?|נציגה?)"
 _YOU = "(?:את|אתה|זה|זאת|זו)"
 
+# These ask for a person whatever else the message says, as the word "agent" alone does not.
+_REQUEST = (
+    r"(?:(?:לדבר|מדבר(?:ת|ים)?|לשוחח|להתכתב|שיחה|ליצור קשר) עם "
+    r"|(?:ת?העבי?ר[יו]?|תעביר[יו]?|להעביר|ת?חבר[יו]?|לעבור|להגיע|מגיע(?:ה|ים)?|לפנות) "
+    rf"(?:אותי )?(?:בבקשה )?(?:ל|אל )|(?:תן|תני|תנו|תביא[יו]?) לי )ה?{_PERSON}"
+    rf"|{_PERSON}(?: (?:אנושית?|אמיתית?))? (?:שאפשר |שאוכל )?לדבר אית[וה]"
+    r"|ש(?:נציגה?|מישהו) (?:[ית]חזור|[ית]תקשר) אליי?|שי(?:חזרו|תקשרו) אליי?|ת(?:חזרו|תקשרו) אליי?|צרו איתי קשר"
+    r"|(?:(?:talk|speak|chat) (?:to|with)|(?:connect|transfer) me (?:to|with)) (?:an? |the )?(?:real |live )?"
+    r"(?:human|person|agent|representative|someone|somebody|support)|call me back"
+)
+_REFUSAL = r"(?:לא (?:רוצה|צריך|צריכה)|בלי|אל|dont (?:want|need) to|without)"
+
 # In order of precedence: "hi, thanks, get me a person" asks for a person.
 _PHRASES = {
     Reason.HUMAN: (
-        r"(?:(?:לדבר|מדברים|לשוחח|להתכתב|שיחה|ליצור קשר) עם "
-        r"|(?:ת?העבי?ר[יו]?|תעביר[יו]?|להעביר|ת?חבר[יו]?|לעבור|להגיע|מגיעים|לפנות) "
-        rf"(?:אותי )?(?:בבקשה )?(?:ל|אל ))ה?{_PERSON}"
-        r"|(?:יש )?ל?(?:נציג(?:ה|ת)?|בן אדם|בנאדם|מענה אנושי|מישהו (?:אנושי|אמיתי))"
-        r"|ש(?:נציג|מישהו) (?:יחזור|יתקשר) אליי?|שי(?:חזרו|תקשרו) אליי?|תחזרו אליי?|(?<=\S )ו?לא (?:עם )?(?:רו)?בוט"
-        r"|(?:(?:talk|speak|chat) (?:to|with)|(?:connect|transfer) me (?:to|with)) (?:an? |the )?(?:real |live )?"
-        r"(?:human|person|agent|representative|someone|somebody|support)|(?:real |live )?(?:human|agent|representative)"
-        r"|real person|customer service"
+        rf"{_REQUEST}|(?:יש )?ל?(?:נציג(?:ה|ת)?|בן אדם|בנאדם|מענה אנושי|מישהו (?:אנושי|אמיתי))"
+        r"|(?<=\S )ו?לא (?:עם )?(?:רו)?בוט|(?:די|מספיק) עם ה(?:רו)?בוט"
+        r"|(?:real |live )?(?:human|agent|representative)|real person|customer service"
     ),
     Reason.IDENTITY: (
         rf"מי {_YOU}|מה (?:את|אתה)(?: (?:יודעת?|יכולה?) לעשות)?|(?:מה שמך|מה השם שלך|איך קוראים לך)"
@@ -53,6 +60,7 @@ _PHRASES = {
     ),
 }
 _PATTERNS = {kind: re.compile(rf"(?<!\S)(?:{phrases.translate(_FINALS)})(?!\S)") for kind, phrases in _PHRASES.items()}
+_REQUESTED = re.compile(rf"(?<!\S)(?:({_REFUSAL}) )?ו?(?:{_REQUEST})(?!\S)".translate(_FINALS))
 _FILLER = set(
     hebrew.words(
         """סנדי לך לכם לי אצלך אצלכם איתך היום הבוקר הערב לכולם חברים בבקשה אנא מאוד ממש רגע אז טוב אוקיי אוקי בסדר כן
@@ -64,7 +72,7 @@ _ASKING = set(
     hebrew.words(
         """אני רוצה צריך צריכה מבקש מבקשת מעוניין מעוניינת חייב חייבת מעדיף מעדיפה אשמח אפשר ניתן אפשרות איך יכול יכולה
         תן תני תנו לקבל אנושי אנושית אמיתי אמיתית חי שירות תמיכה מכירות לקוחות מהצוות
-        מהתמיכה עכשיו דחוף מיד כבר עם
+        מהתמיכה מהשירות יש שם עכשיו דחוף מיד כבר עם
         i id want need would like to can could may how do a an get give me let now being"""
     )
 )
@@ -96,6 +104,11 @@ def small_talk(question: str) -> Reason | None:
     if Reason.HUMAN in said:
         other_words -= _ASKING
     return None if other_words else next((reason for reason in _PHRASES if reason in said), None)
+
+
+def asks_for_a_person(question: str) -> bool:
+    """Beside a question, a complaint or anything else."""
+    return any(not found[1] for found in _REQUESTED.finditer(hebrew.normalize(question)))
 
 
 def mentions_a_person(question: str) -> bool:

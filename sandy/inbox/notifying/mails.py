@@ -2,6 +2,7 @@
 
 from urllib.parse import urlsplit
 
+from django.conf import settings
 from django.core.mail import EmailMessage
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
@@ -27,7 +28,7 @@ def mail_staff(delivery: InboxDelivery, config: Config) -> None:
 
 def mail_visitor(delivery: InboxDelivery, config: Config) -> None:
     """It holds staff's words alone. Whoever types a stranger's address can put nothing in it, not even a name."""
-    site = {"site": _site_name()}
+    site = {"site": getattr(settings, "SITE_NAME", "") or _host()}
     parts = [
         _("The team of %(site)s has replied to your request in the chat.") % site,
         *(f"{name_for_visitor(reply)}:\n{reply.text}" for reply in unseen_replies(delivery)),
@@ -52,9 +53,9 @@ def unseen_replies(delivery: InboxDelivery) -> QuerySet[InboxMessage]:
 
 def _headers(delivery: InboxDelivery) -> dict[str, str]:
     """A mail program stacks a thread's mails together, and sends no out-of-office reply to them."""
-    domain = _site_name().encode("idna").decode()
+    domain = _host().encode("idna").decode()
     return {"References": f"<sandy-thread-{delivery.thread_id}@{domain}>", "Auto-Submitted": "auto-generated"}
 
 
-def _site_name() -> str:
+def _host() -> str:
     return urlsplit(deployment().site_url).hostname or ""

@@ -1,5 +1,7 @@
 """The plain text in which staff are told of a thread. Whatever someone typed is quoted, line by line."""
 
+import re
+
 from django.utils import formats, timezone
 from django.utils.translation import gettext as _
 
@@ -10,6 +12,7 @@ from sandy.mail import quoted
 from sandy.models import Config, Exchange, InboxDelivery, InboxMessage, InboxThread
 
 Event, Kind = InboxDelivery.Event, InboxMessage.Kind
+_DECORATION = re.compile(r"^(?:> ?)*(?:#{1,6} )?|\*\*", re.MULTILINE)  # Markdown that is noise in plain text
 
 
 def headline(delivery: InboxDelivery) -> str:
@@ -40,7 +43,7 @@ def conversation_text(steps: list[Step], config: Config) -> str:
             parts.append(f"{_('The visitor')} ({when}):\n{quoted(step.question)}")
             if step.outcome:
                 sources = [f"{source['title']}: {source['url']}" for source in step.sources]
-                parts.append(f"{config.name}:\n" + quoted("\n".join([step.answer, *sources])))
+                parts.append(f"{config.name}:\n" + quoted("\n".join([_DECORATION.sub("", step.answer), *sources])))
         elif step.kind in (Kind.VISITOR, Kind.STAFF):
             who = name_for_visitor(step) if step.kind == Kind.STAFF else _("The visitor")
             parts.append(f"{who} ({when}):\n{quoted(step.text)}")

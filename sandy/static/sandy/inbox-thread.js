@@ -7,6 +7,7 @@ document.addEventListener("DOMContentLoaded", () => {
   const POLL_MS = 1000;
   const PATIENCE_MS = 15_000;
   const TYPING_PAUSE_MS = 300;
+  const READING_MS = 3000;
   const NEAR_END_PX = 40;
   const KEPT = ["reply", "note", "name", "box", "after", "form_id"];
   const fields = form.elements;
@@ -15,6 +16,7 @@ document.addEventListener("DOMContentLoaded", () => {
   );
   const served = new WeakMap(); // each item as the server sent it
   let { stamp, lastMessage } = form.dataset;
+  let lastMessageSince = 0;
   let [isErased, isSending, refreshes, searches] = [false, false, 0, 0];
 
   // The server
@@ -68,7 +70,9 @@ document.addEventListener("DOMContentLoaded", () => {
   function showNews(html) {
     const steps = log.firstElementChild;
     const [wasAtEnd, top, last] = [isAtEnd(), steps.getBoundingClientRect().top, steps.lastElementChild?.id];
+    const hadFailures = form.querySelector("#failures");
     for (const fresh of parsed(html).querySelectorAll("[data-part]")) merge(document.getElementById(fresh.id), fresh);
+    if (hadFailures && !form.querySelector("#failures")) notice.textContent = "";
     if (wasAtEnd) {
       log.scrollTop = 0;
     } else {
@@ -84,6 +88,14 @@ document.addEventListener("DOMContentLoaded", () => {
     if (!fields.reply?.value.trim()) fields.after.value = lastMessage;
   }
 
+  // Whoever goes on typing under the visitor's message has read it. A colleague's reply still stops them.
+  function markReadByTyping() {
+    const isNew = (item) => Number(item.id.slice(1)) > Number(fields.after.value);
+    const news = [...log.querySelectorAll("[id^=m]")].filter(isNew);
+    const wasInView = isAtEnd() && Date.now() - lastMessageSince > READING_MS;
+    if (wasInView && news.every((item) => item.matches(".visitor"))) fields.after.value = lastMessage;
+  }
+
   async function refresh() {
     const turn = ++refreshes;
     try {
@@ -93,6 +105,7 @@ document.addEventListener("DOMContentLoaded", () => {
       stamp = news.stamp;
       if (news.html) {
         showNews(news.html);
+        if (Number(lastMessage) !== news.last_message) lastMessageSince = Date.now();
         lastMessage = news.last_message;
       }
       markRead();
@@ -160,7 +173,7 @@ document.addEventListener("DOMContentLoaded", () => {
       await refresh();
       if (result.is_crossed && !isErased) fields.after.value = lastMessage;
       problem.textContent = result.problem;
-      notice.textContent = result.notice;
+      notice.textContent = button === "retry" && !form.querySelector("#failures") ? "" : result.notice;
     } catch (error) {
       if (error instanceof Trouble) showTrouble(error);
       else problem.textContent = form.dataset.unconfirmed;
@@ -175,7 +188,9 @@ document.addEventListener("DOMContentLoaded", () => {
     try {
       const response = await ask(`${form.dataset.articles}?words=${encodeURIComponent(fields.words.value.slice(0, 200))}`);
       const found = parsed(await response.text());
-      if (turn === searches) links.replaceChildren(...found.children);
+      if (turn !== searches) return;
+      links.replaceChildren(...found.children);
+      links.closest("details").scrollIntoView({ block: "nearest" });
     } catch (error) {
       showTrouble(error);
     }
@@ -206,6 +221,7 @@ document.addEventListener("DOMContentLoaded", () => {
       const isShortcut = event.key === "Enter" && (event.ctrlKey || event.metaKey) && !event.repeat;
       if (isShortcut && event.target.matches("textarea")) press(event.target.name);
     });
+    fields.reply.addEventListener("input", markReadByTyping);
     form.addEventListener("input", draftChanged);
     let typing;
     fields.words.addEventListener("input", () => {

@@ -133,9 +133,38 @@ def test_sandy_answers_until_a_person_writes_and_again_once_they_close(widget, m
     staff_closes()
     expect(widget.page.locator(".header h2")).to_have_text("סנדי")
     widget.ask()
+    expect(status(widget).get_by_role("button")).to_have_text(["כתיבה לצוות שוב"])
     order = "parts => parts.map(part => part.dataset.outcome ?? part.classList[1])"
     thread = widget.page.locator(".thread > *")
     assert thread.evaluate_all(order) == ["event", "forwarded", "answered", "staff", "forwarded", "event", "answered"]
+
+
+@pytest.mark.parametrize("page", [PHONE], indirect=True)
+def test_a_reply_under_a_long_answer_is_shown_or_pointed_to(widget, model):
+    model.plays(Reply(tool="get_article", arguments={}), Reply(text="\n\n".join([ANSWER] * 30)))
+    ask_for_a_person(widget.open()).ask()
+    staff_replies("בודקים")
+    expect(widget.page.locator(".staff")).to_be_in_viewport()
+
+    widget.page.locator(".log").evaluate("log => log.scrollTop = 0")
+    expect(widget.page.locator(".down")).to_be_visible()
+    staff_replies("זיכינו")
+    widget.button("הודעה חדשה מהצוות").click()
+    expect(widget.page.locator(".staff").last).to_be_in_viewport()
+    expect(widget.button("הודעה חדשה מהצוות")).to_be_hidden()
+
+
+def test_a_second_number_typed_while_waiting_is_offered_to_the_team_and_replaces_nothing(widget):
+    second = f"{QUESTION} אם אני לא עונה, 052-8765439"
+    ask_for_a_person(widget.open()).ask(second)
+    expect(field(widget, "message")).to_have_value(second)
+    widget.ask()
+    expect(widget.page.locator(".person-form")).to_have_count(0)
+
+    widget.ask(second)
+    fill_form(widget).click()
+    expect(widget.page.locator(".person-form")).to_have_count(0)
+    assert (InboxThread.objects.get().phone, visitors_words()[-1]) == ("+972522345678", second)
 
 
 def test_a_closed_chat_counts_replies_on_its_launcher_and_sends_no_receipt_until_it_is_opened(widget):
@@ -211,6 +240,13 @@ def test_the_mailed_link_opens_the_conversation_and_keeps_nothing_past_its_tab(w
     expect(widget.finished).to_have_count(1)
     widget.ask("תודה")
     assert visitors_words() == ["חויבתי פעמיים", "תודה"]
+
+    staff_closes()
+    expect(status(widget)).to_contain_text("תפתח אותה מחדש")
+    widget.input.fill("הזיכוי לא הגיע")
+    widget.input.press("Enter")
+    expect(status(widget)).to_contain_text(WAITING)
+    assert visitors_words()[-1] == "הזיכוי לא הגיע"
     assert widget.page.evaluate("localStorage.length") == 0
     expect_no_violations(widget.page)
 

@@ -38,6 +38,7 @@ export function createRequestForm(conversation: Conversation, supportLink: () =>
   };
   const title = h("h3", { id: "form-title" });
   const hours = h("p.hours");
+  const lead = h("p.note");
   const problem = h("p.problem");
   const send = h("button.pill.primary");
   const actions = h("div.actions");
@@ -47,7 +48,7 @@ export function createRequestForm(conversation: Conversation, supportLink: () =>
     { novalidate: true, tabindex: -1, "aria-labelledby": title.id, onsubmit, oninput },
     title,
     hours,
-    h("p.note", {}, t("form_reach")),
+    lead,
     ...FIELD_NAMES.map((name) => fields[name].element),
     problem,
     actions,
@@ -56,12 +57,16 @@ export function createRequestForm(conversation: Conversation, supportLink: () =>
 
   let place: HTMLElement;
   let unconfirmed: Values | undefined;
+  /** A question whose details staff cannot see, offered as the message. */
+  let offered = "";
+  let touched = false;
 
   const saved = (): FormDraft => formDraft.get() ?? { id: requestId() };
   const typedIn = (name: FieldName) => fields[name].input.value.trim();
 
   function oninput({ target }: Event): void {
     const { name, value } = target as HTMLInputElement;
+    touched = true;
     formDraft.set({ ...saved(), [name]: value });
     fields[name as FieldName].report();
   }
@@ -134,10 +139,15 @@ export function createRequestForm(conversation: Conversation, supportLink: () =>
     hours.hidden = correcting;
     fields.message.label.textContent = t(token.get() ? "form_message" : "form_message_needed");
     fields.message.input.required = !token.get();
-    const known = { ...conversation.stored().request, ...typedContact.get(), ...formDraft.get() };
+    lead.textContent = t(offered ? "form_masked" : "form_reach");
+    const given: Values = conversation.stored().request ?? {};
+    const typed: Values = typedContact.get() ?? {};
+    const draft = saved();
     for (const name of FIELD_NAMES) {
       const { input } = fields[name];
-      if (!input.matches(":focus")) input.value = known[name] ?? "";
+      // A second number may be somebody else's, so it never replaces the one that staff already have.
+      const known = name === "message" ? offered : (correcting && given[name]) || typed[name] || given[name];
+      if (!input.matches(":focus")) input.value = draft[name] ?? known ?? "";
     }
   }
 
@@ -150,10 +160,12 @@ export function createRequestForm(conversation: Conversation, supportLink: () =>
     }
   }
 
-  function open(parent: HTMLElement): void {
+  function open(parent: HTMLElement, maskedQuestion = ""): void {
     place = parent;
+    offered = maskedQuestion;
     formDraft.set({ ...saved(), open: true });
     if (!element.parentNode) {
+      touched = FIELD_NAMES.some((name) => saved()[name]);
       report({});
       fill(actions, send, button(t("cancel"), close), config.support_url && supportLink());
       parent.append(element);
@@ -163,10 +175,19 @@ export function createRequestForm(conversation: Conversation, supportLink: () =>
   }
 
   /** What was typed is kept for the next time. */
-  function close(): void {
+  function remove(): void {
     formDraft.set({ ...saved(), open: false });
     element.remove();
+  }
+
+  function close(): void {
+    remove();
     onClose();
+  }
+
+  /** An ignored form would stay below every later message, and on a phone hide them. */
+  function dismissIfUntouched(): void {
+    if (element.parentNode && !touched && !send.ariaBusy) (element.matches(":focus-within") ? close : remove)();
   }
 
   /** With `keyboard`, the first empty field gets the focus. */
@@ -175,5 +196,5 @@ export function createRequestForm(conversation: Conversation, supportLink: () =>
     (keyboard ? fields[empty].input : element).focus({ preventScroll: true });
   }
 
-  return { element, open, focus, refresh: () => element.parentNode && refresh() };
+  return { element, open, focus, dismissIfUntouched, refresh: () => element.parentNode && refresh() };
 }

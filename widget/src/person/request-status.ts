@@ -2,7 +2,7 @@
 import { ordered } from "../bidi";
 import { hasOpenRequest } from "../conversation/conversation";
 import { fill, h, patch } from "../dom";
-import { config, t } from "../site";
+import { config, isWayBack, t } from "../site";
 import type { Transcript } from "../types";
 
 /** Someone who wrote this recently is there, whatever the hours say. */
@@ -11,15 +11,35 @@ const PRESENT_MS = 15 * 60_000;
 const hasJustWritten = ({ messages }: Transcript) =>
   messages.some((message) => message.role === "staff" && Date.now() - Date.parse(message.at) < PRESENT_MS);
 
+/** Whoever follows the link in the team's mail has come to answer the team. */
+export const reopensRequest = ({ state }: Transcript) => state === "closed" && config.inbox && isWayBack();
+
+/** Until the second question to Sandy, the visitor may still think that they are writing to the team. */
+function hasJustClosed({ state, messages }: Transcript): boolean {
+  const roles = messages.map(({ role }) => role);
+  const questions = roles.slice(roles.lastIndexOf("event")).filter((role) => role === "user");
+  return state === "closed" && config.inbox && roles.includes("staff") && questions.length < 2;
+}
+
 export function createRequestStatus(change: () => void, withdraw: () => void) {
   const words = h("div");
   const cancel = h("button", { onclick: withdraw });
-  const actions = h("div.actions", {}, h("button", { onclick: change }, t("request_change")), cancel);
+  const openForm = h("button", { onclick: change });
+  const actions = h("div.actions", {}, openForm, cancel);
   const offline = h("p.problem");
   const element = h("div.request", { hidden: true }, words, offline, actions);
 
   function draw(stored: Transcript): void {
-    element.hidden = !hasOpenRequest(stored);
+    const isOpen = hasOpenRequest(stored);
+    element.hidden = !isOpen && !hasJustClosed(stored) && !reopensRequest(stored);
+    cancel.hidden = !isOpen;
+    actions.hidden = reopensRequest(stored);
+    openForm.textContent = t(isOpen ? "request_change" : "request_again");
+    if (isOpen) drawOpen(stored);
+    else patch(words, h("div", {}, h("p.note", {}, t(reopensRequest(stored) ? "request_reopens" : "request_closed"))));
+  }
+
+  function drawOpen(stored: Transcript): void {
     const { phone, email } = stored.request ?? {};
     const waiting = stored.state === "waiting";
     const reach = t("request_contact", { contact: [phone, email].filter(Boolean).join(", ") });

@@ -9,9 +9,11 @@ const PHONE = new RegExp(`(?<![\\w+]|\\d-)(?:${ISRAELI_PHONE.source}|${FOREIGN_P
 const OTHER_NUMBER =
   /(?:ת["״.]?ז|זהות|ח["״.]פ|הזמנה|חשבונית|\bid|order|invoice)[\s.:#]*(?:(?:שלי|מספר|מס['׳]|היא|הוא|is)[\s.:#]*){0,2}$/i;
 
-export function noteContact(text: string): void {
+/** Returns whether the text held any. */
+export function noteContact(text: string): boolean {
   const phones = [...text.matchAll(PHONE)].filter(({ index }) => !OTHER_NUMBER.test(text.slice(0, index)));
   const phone = phones.at(-1)?.[0];
   const email = text.match(EMAIL)?.at(-1);
   if (phone || email) typedContact.set({ ...typedContact.get(), ...(phone && { phone }), ...(email && { email }) });
+  return !!(phone || email);
 }
