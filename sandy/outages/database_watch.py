@@ -14,16 +14,16 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import closing, contextmanager, suppress
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 from weakref import WeakSet
 
 from django.db import DEFAULT_DB_ALIAS, OperationalError, connections
 
 from sandy.core.failures import log_failure
 
-logger = logging.getLogger(__name__)
+from .daemon_threads import DaemonThreads
 
-T = TypeVar("T")
+logger = logging.getLogger(__name__)
 
 LOOK_EVERY_SECONDS = 0.25
 SUSPECT_AFTER_SECONDS = 1.0
@@ -63,6 +63,7 @@ class _Watch:
         self._interruption: Future[None] = Future()  # done when those who are connecting should stop waiting
         self._usual_query: Future[None] | None = None
         self._lock = threading.Lock()
+        self._threads = DaemonThreads("sandy-connect")
         self._thread = threading.Thread(target=self._keep_looking, name="sandy-database-watch", daemon=True)
 
     @contextmanager
@@ -97,7 +98,7 @@ class _Watch:
             interruption = self._interruption
             if self.is_away:
                 raise DatabaseAway
-            attempt = _on_a_thread(partial(connect, params))
+            attempt = self._threads.submit(partial(connect, params))
             self._connecting.add(wrapper)
             try:
                 wait([attempt, interruption], return_when=FIRST_COMPLETED)
@@ -152,7 +153,7 @@ class _Watch:
             return False
         if self._usual_query and not self._usual_query.exception():
             return True
-        self._usual_query = _on_a_thread(_query_as_usual)
+        self._usual_query = self._threads.submit(_query_as_usual)
         return False
 
     def _replace_pool(self) -> None:
@@ -215,20 +216,6 @@ def _cut(connection: DriverConnection | None) -> None:
     with suppress(OSError, wrapper.Database.Error), socket.socket(fileno=socket.dup(connection.fileno())) as copy:
         if not connection.closed:  # else the number may already be another socket's
             copy.shutdown(socket.SHUT_RDWR)
-
-
-def _on_a_thread(function: Callable[[], T]) -> Future[T]:
-    """An executor's threads would keep the process from ending while they are stuck."""
-    future: Future[T] = Future()
-
-    def run() -> None:
-        try:
-            future.set_result(function())
-        except Exception as error:
-            future.set_exception(error)
-
-    threading.Thread(target=run, name="sandy-connect", daemon=True).start()
-    return future
 
 
 def _close_unwanted(attempt: Future[DriverConnection]) -> None:
