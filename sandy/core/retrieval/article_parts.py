@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from .article_outline import Bond, Outline
 from .article_pieces import PASSAGE_CHARS
 from .selection import MarkedSelection
 
 SHARE = 0.4  # of the budget; a larger section or paragraph may be cut
+PARTS_KEPT = 2_000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -22,6 +24,7 @@ class Cutter:
 
     def __init__(self, outline: Outline, budget: int) -> None:
         self.outline, self.budget = outline, budget
+        self.pieces = lru_cache(maxsize=PARTS_KEPT)(self._pieces)
 
     def parts(self, positions: range) -> Iterator[Part]:
         """The parts of the sections at these positions, in order."""
@@ -40,7 +43,7 @@ class Cutter:
                 yield from self._cut(replace(whole, span=range(section.text.start, span.stop)))
             position = stop
 
-    def pieces(self, part: Part) -> set[int]:
+    def _pieces(self, part: Part) -> frozenset[int]:
         """All that is shown for a part. What goes with it is given up only if no read could hold them together."""
         with_rule = self._bare(part) | self._bare(self._rule(part)) if part.rule else self._bare(part)
         nearest_heading = self.outline.sections[self.outline.section_of[part.span.start]].headings[-1:]
@@ -50,7 +53,7 @@ class Cutter:
             self.outline.document.with_needs(part.span),
             {*part.span, *nearest_heading},
         )
-        return next(filter(self._fits, ways), set(part.span))
+        return frozenset(next(filter(self._fits, ways), part.span))
 
     def excerpts(self, part: Part) -> list[Part]:
         """Runs of sentences, if the part is a plain paragraph of a section that may be cut."""

@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from sandy_text import hebrew
 
@@ -59,20 +60,21 @@ class Search:
     def terms(self) -> Terms:
         return {**self.context, **self.own}
 
-    @property
+    @cached_property
     def words(self) -> Words:
         return tuple(concept.word for concept in self.concepts)
 
     def share_of(self, words: Sequence[str]) -> float:
         """How much of `words` is this very question, whole and in order, function words aside. 0 if it is not there."""
-        said, asked = [hebrew.stems(word) for word in words if weight_of(word)], self.words
-        if len(asked) < 2 or agreement(self.kind, words) < 1:
-            return 0
+        asked = self.words
+        if not 2 <= len(asked) <= len(words) or all(map(hebrew.stems(asked[0]).isdisjoint, map(hebrew.stems, words))):
+            return 0  # as for nearly every heading, of which an article may have thousands
+        said = [hebrew.stems(word) for word in words if weight_of(word)]
         is_there = any(
             all(not said[start + at].isdisjoint(hebrew.stems(word)) for at, word in enumerate(asked))
             for start in range(len(said) - len(asked) + 1)
         )
-        return len(asked) / len(said) if is_there else 0
+        return len(asked) / len(said) if is_there and agreement(self.kind, words) >= 1 else 0
 
 
 def weighted_terms(words: Iterable[str], weight: float = 1.0) -> dict[str, float]:

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
-from operator import itemgetter
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +10,7 @@ from numpy.typing import NDArray
 TERMS_KEPT = 2_000
 
 Numbers = NDArray[np.int32]
+Weights = NDArray[np.float64]
 
 
 class TermIndex:
@@ -25,30 +25,30 @@ class TermIndex:
         self._occurrences = lru_cache(maxsize=TERMS_KEPT)(self._count)
 
     def holding(self, term: str) -> int:
-        return len(self._occurrences(term)[0])
+        return int(self._occurrences(term).shape[1])
 
     def coverages(self, weights: Mapping[str, float]) -> list[float]:
-        sums = np.zeros_like(self._lengths)
-        for term, weight in _lightest_first(weights):
-            sums[self._occurrences(term)[0]] += weight
-        return list(sums.tolist())
+        places, _, weight = self._matches(weights)
+        return self._sum_by_run(places, weight)
 
     def bm25(self, worths: Mapping[str, float], k1: float, b: float) -> list[float]:
         damping = k1 * (1 - b + b * self._lengths / self._lengths.mean())
-        sums = np.zeros_like(self._lengths)
-        for term, worth in _lightest_first(worths):
-            places, times = self._occurrences(term)
-            sums[places] += worth * times / (times + damping[places])
-        return list(sums.tolist())
+        places, times, worth = self._matches(worths)
+        return self._sum_by_run(places, worth * times / (times + damping[places]))
 
-    def _count(self, term: str) -> tuple[Numbers, Numbers]:
-        """The runs that hold a term, and how many times each does."""
+    def _matches(self, weights: Mapping[str, float]) -> tuple[Numbers, Numbers, Weights]:
+        """For each term in each run that holds it: the run, the times that it does, and the term's weight."""
+        terms = sorted(weights, key=weights.__getitem__)  # equal sums are then rounded alike, and stay tied
+        found = [self._occurrences(term) for term in terms]
+        places, times = np.concatenate([np.empty((2, 0), np.int32), *found], axis=1)
+        return places, times, np.repeat([weights[term] for term in terms], [each.shape[1] for each in found])
+
+    def _sum_by_run(self, places: Numbers, values: Weights) -> list[float]:
+        return list(np.bincount(places, values, len(self._lengths)).astype(np.float64).tolist())
+
+    def _count(self, term: str) -> Numbers:
+        """Two rows: the runs that hold a term, and how many times each does."""
         packed = b"".join([self._places.get(word, b"") for word in self._words_having(term)])
         times = np.bincount(np.frombuffer(packed, np.int32))
         places = times.nonzero()[0]
-        return places.astype(np.int32), times[places].astype(np.int32)
-
-
-def _lightest_first(weights: Mapping[str, float]) -> list[tuple[str, float]]:
-    """Sums of the same weights are then rounded alike, so rounding breaks no tie."""
-    return sorted(weights.items(), key=itemgetter(1))
+        return np.array([places, times[places]], np.int32)

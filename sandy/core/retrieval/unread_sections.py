@@ -29,7 +29,8 @@ def unread_sections(
     best = [0.0] * len(names)
     for part, score in scores:
         position = outline.section_of[part.span.start]
-        best[position] = max(best[position], score)
+        if score > best[position]:
+            best[position] = score
     left_out, incomplete = [], []
     for position, text in enumerate(outline.section_texts):
         if shown.isdisjoint(text):
@@ -38,7 +39,8 @@ def unread_sections(
             incomplete.append(position)
 
     def named(positions: list[int]) -> tuple[str, ...]:
-        likeliest_first = sorted(range(len(positions)), key=lambda at: -best[positions[at]])
+        their_best = [best[position] for position in positions]
+        likeliest_first = sorted(range(len(positions)), key=their_best.__getitem__, reverse=True)
         return listed([names[position] for position in positions], likeliest_first)
 
     return named(left_out), named(incomplete)

@@ -108,5 +108,6 @@ class Snapshot:
         return Stored(key=document["key"][0], packed_words=bytes(document["words"][0]))
 
 
+@lru_cache(maxsize=10_000)  # a search has hundreds, and most are grams that other searches have too
 def _term(field: str, term: str) -> tantivy.Query:
     return tantivy.Query.term_query(SCHEMA, field, term, index_option="freq")
