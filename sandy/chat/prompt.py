@@ -2,6 +2,7 @@
 
 from sandy import knowledge
 from sandy.core.guards import untrusted
+from sandy.knowledge.catalog_listing import WholeIndex
 from sandy.models import Outcome
 from sandy.providers.base import ModelSpec, Request, SystemBlock, Turn
 from sandy_text.markdown import one_line
@@ -69,7 +70,8 @@ def _context(question: Question, index: knowledge.PromptIndex) -> str:
     if question.page_key:
         notes.append(f"The visitor is on the page of {question.page_key}.")
     # A shortlist is in search's order already. The whole catalog is not, and knows nothing of editors' phrasings.
-    if index.whole and (hits := [hit for hit in knowledge.rank(question.query, NEAREST_COUNT) if hit.score]):
+    nearest = index.nearest(question.query, NEAREST_COUNT) if isinstance(index, WholeIndex) else []
+    if hits := [hit for hit in nearest if hit.score]:
         listing = "\n".join(article_line(hit.key, hit.title) for hit in hits)
         notes.append(f"{NEAREST}\n{untrusted.wrap(listing)}")
     return f"({' '.join(notes)})"

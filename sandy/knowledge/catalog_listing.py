@@ -1,6 +1,7 @@
 """The index that a model is shown: the whole catalog while it fits, and a shortlist past that."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from functools import lru_cache
 
 from sandy.core.tokens import estimate
@@ -9,8 +10,8 @@ from sandy_text.markdown import one_line
 
 from . import entry_sync
 from .published import current_state, still_published
-from .search import published_hits
-from .values import PromptIndex, Query, Redact
+from .search import published_hits, rank, ranked
+from .values import Hit, PromptIndex, Query, Redact
 
 SHORTLIST = 15
 MAX_TITLE_CHARS = 100
@@ -20,8 +21,23 @@ MAX_SUMMARY_CHARS = 160
 @dataclass(frozen=True, kw_only=True)
 class _Catalog:
     text: str
-    keys: tuple[str, ...]
+    titles: Mapping[str, str]  # by key, in the text's order
     objects: frozenset[tuple[str, str | None]]
+
+
+@dataclass(frozen=True)
+class WholeIndex(PromptIndex):
+    """Every article, each of which was found to be published a moment ago."""
+
+    titles: Mapping[str, str] = field(compare=False, repr=False)
+    catalog_version: int
+
+    def nearest(self, query: Query, limit: int) -> list[Hit]:
+        """As `rank` orders them, without asking the database again what is published."""
+        scored = ranked(query, self.catalog_version, limit)
+        if any(hit.key not in self.titles for hit in scored):  # the search index is behind, or ahead
+            return rank(query, limit)
+        return [Hit(hit.key, self.titles[hit.key], hit.score) for hit in scored]
 
 
 def prompt_index(query: Query, index_tokens: int) -> PromptIndex:
@@ -34,7 +50,8 @@ def prompt_index(query: Query, index_tokens: int) -> PromptIndex:
         catalog = _whole_catalog(state.version, index_tokens / state.token_factor, query.redact)
     if catalog is None:
         return _shortlist(query, state, index_tokens)
-    return _as_index(state, catalog.text, catalog.keys, whole=True)
+    index = _as_index(state, catalog.text, tuple(catalog.titles), whole=True)
+    return WholeIndex(**vars(index), titles=catalog.titles, catalog_version=state.version)
 
 
 def _shortlist(query: Query, state: CatalogState, index_tokens: int) -> PromptIndex:
@@ -54,16 +71,18 @@ def _as_index(state: CatalogState, text: str, keys: tuple[str, ...], *, whole: b
 @lru_cache(maxsize=8)
 def _whole_catalog(version: int, room: float, redact: Redact) -> _Catalog | None:
     """None when it does not fit, which a large site learns from its first rows."""
-    lines, objects = {}, set()
+    lines, titles, objects = {}, {}, set()
     rows = Entry.objects.offered().values_list("key", "title", "summary", "source", "object_id")
     for key, title, summary, label, id_ in rows[: int(room) // 2 + 1]:  # no line is under two tokens
-        lines[key] = _line(key, redact(title), redact(summary))
+        titles[key] = redact(title)
+        lines[key] = _line(key, titles[key], redact(summary))
         objects.add((label, id_))
         room -= estimate(f"{lines[key]}\n")
         if room < 0:
             return None
-    keys = tuple(sorted(lines))  # here, since databases sort Hebrew and punctuation each in their own way
-    return _Catalog(text="\n".join(lines[key] for key in keys), keys=keys, objects=frozenset(objects))
+    keys = sorted(lines)  # here, since databases sort Hebrew and punctuation each in their own way
+    text = "\n".join(lines[key] for key in keys)
+    return _Catalog(text=text, titles={key: titles[key] for key in keys}, objects=frozenset(objects))
 
 
 def _line(key: str, title: str, summary: str) -> str:

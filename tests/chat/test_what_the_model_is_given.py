@@ -108,6 +108,27 @@ def test_a_nearest_title_cannot_leave_its_wrapper_or_its_line(chat, model, publi
     assert context.count("</untrusted_data>") == 1 and "\nguide:x" not in context
 
 
+def test_the_whole_catalog_ranks_as_search_does_without_a_query(django_assert_num_queries):
+    query = knowledge.Query(f"{QUESTION} {WARRANTY['title']}")
+    expected = [(hit.key, hit.title, hit.score) for hit in knowledge.rank(query, 3)]
+    index = knowledge.prompt_index(query, 10_000)
+
+    with django_assert_num_queries(0):
+        nearest = index.nearest(query, 3)
+
+    assert len(expected) > 1 and [(hit.key, hit.title, hit.score) for hit in nearest] == expected
+
+
+def test_an_article_unpublished_with_no_signal_is_not_among_the_nearest(chat, model):
+    chat.ask(QUESTION)
+    earlier_requests = len(model.requests)
+    Article.objects.filter(key=KEY).update(published=False)
+
+    chat.ask(QUESTION)
+
+    assert KEY in context_of(model.requests[0]) and KEY not in context_of(model.requests[earlier_requests])
+
+
 def test_a_shortlist_is_not_named_twice(chat, model, configure):
     configure(index_tokens=0)
 
