@@ -7,7 +7,7 @@ from datetime import datetime
 from uuid import UUID
 
 from django.db import Error as DatabaseFault
-from django.db import transaction
+from django.db import connection, transaction
 from django.dispatch import Signal
 
 from sandy import knowledge
@@ -77,11 +77,13 @@ def _withdraw(exchange_id: int, asked_at: str, with_its_conversation: bool) -> N
 
 def save_drafts(texts: Mapping[int, str], elapsed_ms: Mapping[int, int]) -> None:
     """The text or time so far, by exchange. Each is committed alone, so that an erasure waits for no lock."""
-    in_progress = Exchange.objects.filter(outcome="", erased_at=None)
-    for exchange_id, text in texts.items():
-        in_progress.filter(pk=exchange_id).update(answer=text)
-    for exchange_id, total_ms in elapsed_ms.items():
-        in_progress.filter(pk=exchange_id).update(total_ms=total_ms)
+    table = connection.ops.quote_name(Exchange._meta.db_table)
+    with connection.cursor() as cursor:
+        for column, values in (("answer", texts), ("total_ms", elapsed_ms)):
+            # Twice a second for each open stream, and the ORM takes longer to write it than the database to run it.
+            sql = f"UPDATE {table} SET {column} = %s WHERE id = %s AND outcome = '' AND erased_at IS NULL"
+            for exchange_id, value in values.items():
+                cursor.execute(sql, [value, exchange_id])
 
 
 def save_answer(exchange_id: int, answer: Answer) -> None:

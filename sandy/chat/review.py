@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from datetime import date
+from functools import lru_cache
 
 from django.utils import translation
 from django.utils.dates import MONTHS
@@ -41,6 +42,7 @@ def _without_known_dates(text: str, today: date) -> str:
     return re.sub(rf"(?<![\d.,])(?:{'|'.join(map(_spellings, [today, *ends]))})(?!\d)", " ", text)
 
 
+@lru_cache(maxsize=16)
 def _spellings(day: date) -> str:
     with translation.override("he"):
         in_hebrew = str(MONTHS[day.month])
