@@ -18,6 +18,7 @@ class Draft:
     url: str = ""
     kind: str = ""  # empty: a new article is a guide, and an existing one keeps its kind
     published: bool = True
+    notes: tuple[str, ...] = ()  # for the report: what the reader could not keep
 
 
 @dataclass(frozen=True)
