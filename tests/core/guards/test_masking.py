@@ -147,3 +147,20 @@ def test_what_is_not_masked_stays_as_it_was_typed_and_in_order(text):
     for masked in (mask(text), mask_secrets(text)):
         kept = re.split("|".join(map(re.escape, PLACEHOLDERS)), masked)
         assert re.fullmatch(".+".join(map(re.escape, kept)), text, re.S)
+
+
+@pytest.mark.parametrize(
+    ("text", "masked"),
+    [
+        ("הסיסמה שלי היא שוקולד ולא מצליח להיכנס", "הסיסמה שלי היא [סיסמה] ולא מצליח להיכנס"),
+        ("נכנסתי עם yossi@walla.co.il / Yossi1975! ולא עובד", "נכנסתי עם [אימייל] / [סיסמה] ולא עובד"),
+        ("dana@example.com:Dana#2025.", "[אימייל]:[סיסמה]."),
+        ("נכנסתי עם dana@example.com, Windows11", "נכנסתי עם [אימייל], Windows11"),
+        ("dana@example.com / #A12345", "[אימייל] / #A12345"),
+        ("קוד האימות שקיבלתי ב-SMS הוא 829104", "קוד האימות שקיבלתי ב-SMS הוא [קוד אבטחה]"),
+        ("052-4471923 או 03 6123456, או לבעלי 05244719", "[טלפון] או [טלפון], או לבעלי [טלפון]"),
+        ("052-4471923, הזמנה 05244719", "[טלפון], הזמנה 05244719"),
+    ],
+)
+def test_what_stands_around_a_detail_tells_it(text, masked):
+    assert mask(text) == masked

@@ -8,10 +8,15 @@ from .card_codes import find_card_codes
 from .details import CARD, CVV, EMAIL, PASSWORD, PHONE, PLACEHOLDERS, Detail, plain_form
 from .digit_runs import find_personal_numbers
 from .emails import find_emails
-from .passwords import find_passwords
+from .one_time_codes import find_one_time_codes
+from .passwords import find_passwords, find_passwords_of_logins
 from .spelled_digits import find_spelled_numbers
 
 _SECRETS = (CARD, CVV, PASSWORD)
+_FINDERS = (
+    *(find_emails, find_passwords, find_passwords_of_logins, find_one_time_codes),
+    *(find_bank_accounts, find_spelled_numbers, find_personal_numbers),
+)
 _ANY_PLACEHOLDER = re.compile("|".join(map(re.escape, PLACEHOLDERS)))
 
 
@@ -49,7 +54,7 @@ def _details(plain: str) -> list[Detail]:
     """Each finder sees the earlier ones' details blanked out."""
     found: list[Detail] = []
     plain = _ANY_PLACEHOLDER.sub(lambda placeholder: "\0" * len(placeholder[0]), plain)
-    for find in (find_emails, find_passwords, find_bank_accounts, find_spelled_numbers, find_personal_numbers):
+    for find in _FINDERS:
         details = list(find(plain))
         found += details
         for detail in details:

@@ -16,9 +16,20 @@ _AFTER_ITS_NAME = re.compile(rf"{_NAME}(?:[ :-]{{1,3}}{_LINKING_WORD}){{0,4}}[\s
 _BEFORE_ITS_NAME = re.compile(rf"(?<![\w/.,-])(\d{{3}}) \(?(?:זה ה-?)?{_NAME}(?!\W{{0,3}}\d| [a-z])", re.I)
 _EXPIRY = r"(?:[^\W\d]+\W{1,3}){0,3}(?:0?[1-9]|1[0-2]) ?[/.-] ?(?:20)?\d\d\b"
 _AFTER_A_CARD = re.compile(rf"\W{{1,4}}(?:{_EXPIRY}\W{{1,4}}(?:(?:ו?ה?קוד|code)\W{{1,3}})?|(?=\d{{3}}\b)){_CODE}", re.I)
+# Nobody asks what their own card's code means.
+_ASKED_ABOUT = re.compile(
+    r"(?:מה (?:זה|זו|אומר|ה?פירוש|ה?משמעות)(?: של)?|מהו|שגיאת|what is|what does) (?:ה|the )?(?:קוד|security code)", re.I
+)
+_SPEAKS_OF_A_CARD = re.compile(r"כרטיס|אשראי|card|cv[vc]", re.I)
 
 
 def find_card_codes(text: str, cards: Iterable[Detail]) -> set[Detail]:
-    codes = [*_AFTER_ITS_NAME.finditer(text), *_BEFORE_ITS_NAME.finditer(text)]
+    codes = [code for code in _AFTER_ITS_NAME.finditer(text) if not _is_asked_about(code)]
+    codes += _BEFORE_ITS_NAME.finditer(text)
     codes += [code for card in cards if (code := _AFTER_A_CARD.match(text, card.end))]
     return {Detail(*code.span(1), CVV) for code in codes}
+
+
+def _is_asked_about(code: re.Match[str]) -> bool:
+    questions = _ASKED_ABOUT.finditer(code.string, max(code.start() - 25, 0), code.end())
+    return any(each.end() > code.start() for each in questions) and not _SPEAKS_OF_A_CARD.search(code.string)

@@ -20,6 +20,7 @@ _GAP = r"[ ./()-]{0,3}"
 _RUN = re.compile(rf"(?:\(?\+{_GAP}|\((?=\d{{2,3}}\)))?\d(?:{_GAP}\d)*+")
 _CHUNK = re.compile(r"[(+\d](?:[^\s/]*[\d)+])?")
 _GLUED = re.compile(r"(?:0[57]\d-?\d{3}-?\d{4}|[2-6]\d{14,15})[.-](?=\d)")
+_SHORT_MOBILE = re.compile(r"(?<!\d)(?<!\d[./-])05\d[ -]?\d{4,5}(?![./-]?\d)")
 
 _ID_SHAPE = re.compile(r"\d{9}|\d{8}[ /-]\d|\d-\d{7}-\d|\d{3}([ -])\d{3}\1\d{3}")
 _CARD_SHAPE = re.compile(r"\d{13,19}|\d{4}(?:[ ./-]{1,3}\d{4,8}){2,3}(?:[ ./-]{1,3}\d{1,3})?|\d{8}[ -]\d{8}")
@@ -44,9 +45,21 @@ class _Number:
 def find_personal_numbers(text: str) -> Iterator[Detail]:
     text = _DATE_TIME_OR_IP.sub(lambda found: "\0" * len(found[0]), text)
     text = _ODDLY_GROUPED_CARD.sub(lambda card: re.sub(r"\D", "-", card[0]), text)
-    for run in _RUN.finditer(text):
-        if len(run[0]) >= FEWEST_DIGITS:
-            yield from _details_in(run)
+    details = [each for run in _RUN.finditer(text) if len(run[0]) >= FEWEST_DIGITS for each in _details_in(run)]
+    yield from details
+    if any(detail.placeholder == PHONE for detail in details):
+        yield from _short_mobiles(text, details)
+
+
+def _short_mobiles(text: str, found: Sequence[Detail]) -> Iterator[Detail]:
+    """Beside another phone, a number that begins as a mobile does is one, though digits are missing."""
+    taken = {place for detail in found for place in range(detail.start, detail.end)}
+    for number in _SHORT_MOBILE.finditer(text):
+        start, end = number.span()
+        if taken.isdisjoint((start, end - 1)) and not (
+            naming_before(text, start).is_code or goes_on_as_code(text, end)
+        ):
+            yield Detail(start, end, PHONE)
 
 
 def _details_in(run: re.Match[str]) -> Iterator[Detail]:

@@ -35,6 +35,22 @@ _NO_PASSWORD = re.compile(r"https?:.*|www\..*|/.*|\d\d?([./-])\d\d?(?:\1\d{2,4})
 _COMPLAINTS = {"wrong", "incorrect", "invalid", "expired", "required", "error", "failed", "reset", "forgot", "weak"}
 _SYMBOL = re.compile(r"[!@#$%^&*+~]")
 
+# What describes a password in Hebrew is feminine, plural or led by a preposition, or is one of a few small words.
+_HEBREW_DESCRIPTION = re.compile(r".*(?:[הת]|ים?)|[בלמכה].*|של(?:כם|כן|נו|הם|הן)|אותו|עדיין|פשוט|תמיד|נכון|אכן")
+_OWN_IS = re.compile(r"(?: ה[א-ת]+)? של(?:י|נו|ו|ה)(?: ה[א-ת]+)? (?:היא|זה|זו|הי?יתה):? [\"']?")
+_CLAUSE_ENDS = re.compile(r"[\"']?(?:\s*(?:$|[.,;\n])| (?:ו[א-ת]|אבל |אך ))")
+
+_LOGGING_IN = r"(?:נכנס|כנס|תחבר|נרשמ|\blog(?:ged|ging)? ?in|\bsign(?:ed|ing)? ?in)"
+_USER_NAME = r" (?:עם|with|as) [a-z][\w.-]{2,30}+ ?/ ?"
+_TOKEN = r"(?P<token>[!-~]{6,64}+)"
+# The login is an e-mail, which is blanked out by now, or a user's name.
+_AFTER_A_LOGIN = re.compile(
+    rf"{_LOGGING_IN}[^.?!\n\0]{{0,30}}?(?:\0++(?: ?[/|:,] ?| ו-?| and | )|{_USER_NAME}){_TOKEN}",
+    re.I,
+)
+_PAIRED_WITH_AN_EMAIL = re.compile(rf"\0 ?[/|:] ?{_TOKEN}")
+_LOGGED_IN_WITH = re.compile(rf"{_LOGGING_IN}\w* (?:עם|with) {_TOKEN}", re.I)
+
 
 def find_passwords(text: str) -> Iterator[Detail]:
     taken = 0
@@ -46,6 +62,22 @@ def find_passwords(text: str) -> Iterator[Detail]:
             if start >= taken and _is_password(name, start, end):
                 yield Detail(start, end, PASSWORD)
                 taken = end
+
+
+def find_passwords_of_logins(text: str) -> Iterator[Detail]:
+    """Those that nothing calls a password, as in "נכנסתי עם dana@example.com / Dana1975!"."""
+    found = set()
+    for pattern, is_telling in (
+        (_AFTER_A_LOGIN, lambda word: _SYMBOL.search(word) or re.fullmatch(r"[A-Z]?[a-z]{3,}\d{4,}", word)),
+        (_PAIRED_WITH_AN_EMAIL, _SYMBOL.search),
+        (_LOGGED_IN_WITH, lambda word: _SYMBOL.search(word.rstrip("!")) and "@" not in word),
+    ):
+        for match in pattern.finditer(text):
+            word = match["token"].rstrip(_AROUND)
+            is_mixed = any(map(str.isdigit, word)) and any(map(str.isalpha, word))
+            if is_mixed and is_telling(word) and not _NO_PASSWORD.fullmatch(word) and not word.startswith("#"):
+                found.add(Detail(match.start("token"), match.start("token") + len(word), PASSWORD))
+    return iter(found)
 
 
 def _bare(word: re.Match[str]) -> tuple[int, int]:
@@ -60,8 +92,10 @@ def _bare(word: re.Match[str]) -> tuple[int, int]:
 def _is_password(name: re.Match[str], start: int, end: int) -> bool:
     text = name.string
     word, between = text[start:end], text[name.end() : start]
-    if len(word) < 4 or _NO_PASSWORD.fullmatch(word) or re.fullmatch(r"[א-ת\W]+", word):
+    if len(word) < 4 or _NO_PASSWORD.fullmatch(word):
         return False
+    if re.fullmatch(r"[א-ת\W]+", word):
+        return _is_hebrew_password(name, start, end)
     has_digit, has_letter = any(map(str.isdigit, word)), any(map(str.isalpha, word))
     has_inner_symbol = bool(_SYMBOL.search(word.rstrip("!")))
     if has_letter and has_digit and _SYMBOL.search(word) and len(word) >= 6 and not _OTHER_SUBJECT.search(between):
@@ -73,6 +107,15 @@ def _is_password(name: re.Match[str], start: int, end: int) -> bool:
         is_new = _TO.fullmatch(between) and _CHANGED.search(text[max(name.start() - 40, 0) : name.start()])
         return is_direct or is_stated or bool(is_new)
     return is_direct and is_stated and _stands_alone(name, start, end)
+
+
+def _is_hebrew_password(name: re.Match[str], start: int, end: int) -> bool:
+    """One word that is all that follows "הסיסמה שלי היא", and that cannot be a description of it."""
+    text, word = name.string, name.string[start:end]
+    is_stated = name[0].endswith(("מה", "מא")) and _OWN_IS.fullmatch(text, name.end(), start)
+    return bool(
+        is_stated and word.isalpha() and _CLAUSE_ENDS.match(text, end) and not _HEBREW_DESCRIPTION.fullmatch(word)
+    )
 
 
 def _stands_alone(name: re.Match[str], start: int, end: int) -> bool:
