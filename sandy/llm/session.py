@@ -23,8 +23,8 @@ from sandy.threads import in_thread
 from .trace import Trace
 
 # Staff have their own, so that a failing model under test cannot put visitors on quotes. So does the job that writes
-# search aids, which must not shut the playground.
-_breakers: defaultdict[tuple[Credentials | None, Purpose | None], Breaker] = defaultdict(Breaker)
+# search aids, which must not shut the playground. Vendors behind one gateway may share credentials, and fail apart.
+_breakers: defaultdict[tuple[str, Credentials | None, Purpose | None], Breaker] = defaultdict(Breaker)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -80,7 +80,7 @@ def open_session(
     inner = demo if demo and model.vendor == DEMO else client_for(model.vendor)
     meter = MeteredProvider(inner, config=config, purpose=purpose, exchange_id=exchange_id, payer=payer)
     apart = purpose if purpose in (Purpose.VISITOR, Purpose.AIDS) else None
-    breaker = _breakers[deployment().credentials.get(model.vendor), apart]
+    breaker = _breakers[model.vendor, deployment().credentials.get(model.vendor), apart]
     return ModelSession(model=model, provider=ResilientProvider(meter, breaker), meter=meter, breaker=breaker)
 
 

@@ -1,9 +1,13 @@
 """Requests that a vendor refuses before the model begins, in each vendor's own form."""
 
+import asyncio
+
 import pytest
 
-from sandy.models import Alert, LedgerEntry
-from sandy.providers.base import Fault
+from sandy.llm.session import open_session
+from sandy.models import Alert, Config, LedgerEntry, Purpose
+from sandy.providers.base import Fault, ModelSpec
+from sandy.providers.resilience import FAILURES_BEFORE_REST
 from sandy.providers.vendor_errors import refused_by_status, refused_in_stream
 from tests.support.model_server import VENDOR_WORDS, Reply, read
 from tests.support.shop import ANSWER, DELIVERY
@@ -105,3 +109,17 @@ def test_what_each_refusal_means(status, body, fault):
 )
 def test_an_error_means_the_same_inside_a_stream(kind, fault):
     assert refused_in_stream(anthropic(kind)).fault is fault
+
+
+def test_a_vendors_rest_is_its_own_though_another_shares_its_url_and_key(sandy_settings, no_root_certificates):
+    url = "http://127.0.0.1:1/shared"
+    sandy_settings(ANTHROPIC_API_KEY="dummy", ANTHROPIC_BASE_URL=url, GEMINI_API_KEY="dummy", GEMINI_BASE_URL=url)
+
+    async def breaker_of(vendor):
+        return open_session(ModelSpec(id="any", vendor=vendor, prices=None), Config(), Purpose.VISITOR).breaker
+
+    failing, other = (asyncio.run(breaker_of(vendor)) for vendor in ("gemini", "anthropic"))
+    for _ in range(FAILURES_BEFORE_REST):
+        failing.failed()
+
+    assert (failing.admits(), other.admits()) == (False, True)
