@@ -37,7 +37,7 @@ def test_past_their_dollars_one_subscriber_gets_quotes_and_staff_see_why(ask, se
     assert len(model.requests) == 4 and ask("2001:db8:1::1").done["outcome"] == "answered"
     assert (nothing_found.done["outcome"], nothing_found.done["retry"]) == ("unanswered", False)
     placing.catch_up()
-    assert not Alert.objects.exists() and set(FeedItem.objects.values_list("unanswered", flat=True)) == {False}
+    assert not Alert.objects.exists() and FeedItem.objects.get(unanswered=True).exchange.outcome == "unanswered"
     conversation = Exchange.objects.get(outcome="quoted").conversation_id
     assert "לתקרת ההוצאה למבקר יחיד" in admin_client.get(f"/admin/sandy/conversation/{conversation}/change/").text
 

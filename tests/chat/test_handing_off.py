@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from sandy import knowledge
 from sandy.chat.interrupted import close_interrupted
+from sandy.chat.replies import hand_off
 from sandy.conversations.erasure import erase_conversation
 from sandy.insights import traffic_figures
 from sandy.insights.feed import placing
@@ -157,6 +158,14 @@ def test_having_no_model_by_design_is_no_failure(chat, configure, setting):
 
     assert (done["text"], done["retry"]) == (Config.load().reply_unanswered, False)
     assert counted_gaps() == (1, 1)
+
+
+@pytest.mark.parametrize("fault", Fault)
+def test_a_visitor_is_told_that_a_question_was_recorded_exactly_when_it_is_a_gap(fault):
+    reply = hand_off(Config.load(), fault)
+    Conversation.objects.create().exchanges.create(question=NONSENSE, outcome=reply.outcome, reason=reply.reason)
+
+    assert counted_gaps() == ((1, 1) if "נרשמה" in reply.text else (0, 0))
 
 
 def test_every_fault_is_a_failure_but_those_that_the_settings_cause():

@@ -37,7 +37,7 @@ class PendingQuestion(NamedTuple):
     asked_at: datetime
 
     @property
-    def shows_a_gap(self) -> bool:
+    def may_reopen(self) -> bool:
         """Past their own dollars, a visitor is not given the model that others get, which might have answered."""
         return self.outcome == Outcome.UNANSWERED and self.reason != Fault.VISITOR_LIMIT
 
@@ -126,7 +126,7 @@ def _place_batch(ids: list[int]) -> int:
         touched = {item.topic_id for item in items}
         recount(touched)
         refresh_titles_and_exemplars(Topic.objects.filter(pk__in=touched, title="").values_list("pk", flat=True))
-        closing.reopen([item.pk for item in items if item.unanswered])
+        closing.reopen([asked.pk for asked in batch if asked.may_reopen])
     return len(items)
 
 
@@ -153,7 +153,7 @@ def _choose_topics(batch: list[PendingQuestion], site: SiteVocabulary) -> tuple[
                 exchange_id=asked.pk,
                 topic_id=known[wording],
                 asked_at=asked.asked_at,
-                unanswered=asked.shows_a_gap,
+                unanswered=asked.outcome == Outcome.UNANSWERED,
                 voted_down=asked.helpful is False,
                 wording=wording,
                 signature=exemplar,
