@@ -11,6 +11,8 @@ from django.core import checks
 from django.core.management import call_command
 from django.db import connections
 from django.urls import reverse
+from django.utils import translation
+from django.utils.module_loading import import_string
 
 from sitecontent.models import Article
 from sitecontent.sample import SUGGESTED_QUESTIONS, load_sample
@@ -57,6 +59,14 @@ def welcome(url: str, password: str | None) -> str:
     rows["New password"] = f"{manage_command()} changepassword {STAFF_NAME}"
     if apps.is_installed("sandy"):
         rows["Script tag"] = f'<script async src="{settings.SITE_URL}{reverse("sandy:widget")}"></script>'
-        rows["Model"] = "set SANDY_ANTHROPIC_API_KEY in .env; with no key, Sandy answers with quotes"
+        rows["Model"] = _model_in_use()
     table = "\n".join(f"  {name + ':':<14}{value}" for name, value in rows.items())
     return f"\n{table}\n\nCtrl+C stops the server."
+
+
+def _model_in_use() -> str:
+    model: str = import_string("sandy.models.Config").load().model
+    with translation.override("en"):
+        reason = import_string("sandy.llm.availability.why_only_quotes")(model)
+    connections.close_all()
+    return f"{reason} Meanwhile Sandy answers with quotes." if reason else model

@@ -7,11 +7,13 @@ from functools import partial
 from django.core.mail import send_mail
 from django.db import connections
 from django.utils import timezone, translation
+from django.utils.translation import gettext as _
 
 from sandy.core.failures import log_failure
 from sandy.models import Alert, Config
 
 from . import outbound
+from .standing import standing_of
 
 logger = logging.getLogger(__name__)
 
@@ -55,7 +57,7 @@ def _deliver(alert: Alert, config: Config) -> None:
         if not destination or getattr(alert, sent_at):
             continue
         with translation.override(config.language):
-            error = outbound.error_of(partial(send, alert, destination, config.name), f"Sending an alert by {channel}")
+            error = outbound.error_of(partial(send, alert, destination, config), f"Sending an alert by {channel}")
         if error:
             errors.append(f"{channel}: {error}")
         else:
@@ -67,11 +69,11 @@ def _deliver(alert: Alert, config: Config) -> None:
         row.update(delivery_error="", deliver_at=None)
 
 
-def _send_email(alert: Alert, email: str, sender: str) -> None:
-    send_mail(" ".join(f"{sender}: {alert}".split()), _text(alert, sender), None, [email])
+def _send_email(alert: Alert, email: str, config: Config) -> None:
+    send_mail(" ".join(f"{config.name}: {alert}".split()), _text(alert, config), None, [email])
 
 
-def _post_webhook(alert: Alert, url: str, sender: str) -> None:
+def _post_webhook(alert: Alert, url: str, config: Config) -> None:
     payload = {
         "id": alert.pk,
         "kind": alert.kind,
@@ -81,11 +83,13 @@ def _post_webhook(alert: Alert, url: str, sender: str) -> None:
         "first_at": alert.first_at.isoformat(),
         "url": _link(alert),
     }
-    outbound.post(url, outbound.webhook_body(_text(alert, sender), payload))
+    outbound.post(url, outbound.webhook_body(f"{config.name}: {alert}\n{_text(alert, config)}", payload))
 
 
-def _text(alert: Alert, sender: str) -> str:
-    return "\n".join(filter(None, [f"{sender}: {alert}", alert.detail, alert.advice, _link(alert)]))
+def _text(alert: Alert, config: Config) -> str:
+    """A delivery that is tried again may come when the trouble is over."""
+    detail = alert.technical_detail and _("Technical detail: %(detail)s") % {"detail": alert.technical_detail}
+    return "\n".join(filter(None, [standing_of(alert, config).text, detail, _link(alert)]))
 
 
 def _link(alert: Alert) -> str:

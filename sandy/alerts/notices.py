@@ -13,10 +13,10 @@ from sandy.core.failures import log_failure
 from sandy.models import Alert, Config, Exchange
 
 from .delivery import deliver_soon
+from .standing import QUIET_PERIOD
 
 logger = logging.getLogger(__name__)
 
-QUIET_PERIOD = timedelta(hours=6)  # after this long with no repeat, the same trouble is a new alert
 LONGEST_GATHERING = timedelta(days=1)  # trouble that goes on is told again each day
 
 
@@ -30,6 +30,8 @@ def raise_alert(
     try:
         ending = f" / {limit}" if limit else ""
         subject, detail = _one_line(subject, 255), _one_line(detail + ending, 500)
+        if kind == Alert.Kind.KEY_REJECTED:  # an empty account and a bad key have different remedies
+            ending = detail
         # A savepoint keeps a failure here from spoiling the caller's transaction.
         with transaction.atomic() if connection.in_atomic_block else nullcontext():
             if not _count_repeat(kind, subject, detail, exchange_id, ending):

@@ -40,6 +40,26 @@ def why_unfit(model: ModelSpec) -> str:
     return "" if model.can_use_tools else str(NO_TOOLS)
 
 
+def doubt_about_tools(model: ModelSpec) -> str:
+    """Of a model that can be chosen all the same, since a gateway may reach it through another API."""
+    if model.can_use_tools and openai_models.cannot_stop_reasoning(model.id):
+        return _("OpenAI and Azure give this model no tools, so through them it cannot read articles.")
+    return ""
+
+
+def why_only_quotes(model_id: str) -> str:
+    """Why this model, as it is set up, answers no visitor. Nothing if it does."""
+    model = known_models().get(model_id)
+    if model is None:
+        return _("No known model is chosen in the settings.")
+    if reason := why_unfit(model):
+        return reason
+    if not has_key(model):
+        variable = f"SANDY_{model.vendor.upper()}_API_KEY"
+        return _("%(model)s cannot be called until %(variable)s is set.") % {"model": model.id, "variable": variable}
+    return "" if model.prices else _("No known price, so it is never called.")
+
+
 def spec_of(added: AddedModel) -> ModelSpec:
     prices = Prices(
         input=added.input_price,

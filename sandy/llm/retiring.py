@@ -7,6 +7,7 @@ from django.utils import formats, translation
 from django.utils.translation import gettext_lazy as _
 
 from sandy.alerts import raise_alert
+from sandy.alerts.standing import Standing, standing_of
 from sandy.conf import VENDOR_URLS, deployment
 from sandy.models import Alert, Config
 from sandy.providers import retirement
@@ -17,9 +18,14 @@ from .availability import known_models
 # Staff are alerted once in each of these periods before the day, and once after it.
 REMINDERS = (retirement.WARNING_PERIOD, timedelta(days=30), timedelta(days=7), timedelta())
 WITHOUT_IT = {
-    "model": _("From that day visitors get quotes from the site, until another model is chosen."),
-    "listening_model": _("From that day visitors can only type, until another listening model is chosen."),
-    "speaking_model": _("From that day the browser's own voice reads, until another speaking model is chosen."),
+    "model": _("Visitors now get quotes from the site, until another model is chosen."),
+    "listening_model": _("Visitors can only type now, until another listening model is chosen."),
+    "speaking_model": _("The browser's own voice reads now, until another speaking model is chosen."),
+}
+FROM_THAT_DAY = {
+    "model": _("From that day visitors will get quotes from the site, unless another model is chosen."),
+    "listening_model": _("From that day visitors will only be able to type, unless another listening model is chosen."),
+    "speaking_model": _("From that day the browser's own voice will read, unless another speaking model is chosen."),
 }
 
 
@@ -34,6 +40,10 @@ class Retirement:
         return retirement.has_come(self.day)
 
     @property
+    def alert_kind(self) -> Alert.Kind:
+        return Alert.Kind.MODEL_RETIRED if self.has_come else Alert.Kind.MODEL_RETIRING
+
+    @property
     def fact(self) -> str:
         if self.has_come:
             text = _("The vendor shut %(model)s down on %(day)s.")
@@ -42,7 +52,7 @@ class Retirement:
         return text % {"model": self.model_id, "day": formats.date_format(self.day)}
 
     def __str__(self) -> str:
-        return f"{self.fact} {WITHOUT_IT[self.setting]}"
+        return f"{self.fact} {(WITHOUT_IT if self.has_come else FROM_THAT_DAY)[self.setting]}"
 
 
 def retirement_of(config: Config, setting: str) -> Retirement | None:
@@ -70,9 +80,20 @@ def retirements_to_warn_of(config: Config) -> list[Retirement]:
 def alert_of_retirements() -> None:
     config = Config.load()
     for each in retirements_to_warn_of(config):
-        kind = Alert.Kind.MODEL_RETIRED if each.has_come else Alert.Kind.MODEL_RETIRING
+        kind = each.alert_kind
         period = min(before for before in REMINDERS if each.day - retirement.today() <= before)
         told_on = Alert.objects.filter(kind=kind, subject=each.model_id).datetimes("last_at", "day").last()
         if told_on is None or each.day - told_on.date() > period:
             with translation.override(config.language):
                 raise_alert(kind, subject=each.model_id, detail=str(each))
+
+
+def standing_of_retirement(alert: Alert, config: Config) -> Standing:
+    """Since the alert, the model may have been replaced, its date changed, or its day come."""
+    current = next((each for each in retirements_to_warn_of(config) if each.model_id == alert.subject), None)
+    if current is None:
+        text = _("This model is no longer in use, or its date was put off, so this calls for nothing more.")
+        return Standing(str(text), is_over=True)
+    if (standing := standing_of(alert, config)).is_over:
+        return Standing(f"{current.fact} {standing.text}", is_over=True)
+    return Standing(str(current) if alert.handled_at else Alert(kind=current.alert_kind, detail=str(current)).advice)

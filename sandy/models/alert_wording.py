@@ -4,48 +4,66 @@ from dataclasses import dataclass
 
 from django.utils.translation import gettext_lazy as _
 
+from sandy.core.vendor_trouble import Trouble
 from sandy.type_aliases import LazyText
 
 
 @dataclass(frozen=True, kw_only=True)
 class Explanation:
-    effect: LazyText
+    effect: LazyText = ""  # blank where the alert's detail says it
     remedy: LazyText
-    title: LazyText | None = None  # in place of the kind and the subject
+    title: LazyText | None = None  # in place of the kind's
 
 
 # By name. The scheduler fills it, since jobs are defined far above the models.
 JOB_LABELS: dict[str, LazyText] = {}
 
-SPENT = _("Spent so far: %(spent)s of %(cap)s.")
+SPENT = _("Spent when this was last seen: %(spent)s of %(cap)s.")
 
 _CHECK_TRAFFIC = _("Check that the traffic is real. If it is, consider raising the ceiling in the settings.")
 _RAISE = _("To resume now, raise this ceiling in the settings. First check that the traffic is real.")
-_QUOTES_OR_TYPING = _(
-    "Questions that go to this vendor get quotes from the site in place of an answer. "
-    "If it is the speech service, visitors can still type and read."
-)
+_QUOTES = _("Questions that go to this vendor get quotes from the site in place of an answer.")
+SPEECH_EFFECT = _("This is the speech service. Visitors can still type and read.")
+
+TROUBLES = {
+    Trouble.NO_CREDIT: _("The credit in the vendor's account ran out."),
+    Trouble.SPENDING_LIMIT: _("The account reached the spending limit that is set at the vendor."),
+    Trouble.OVERLOADED: _("The vendor reported an overload."),
+    Trouble.RATE_LIMITED: _("The vendor reported too many requests from this account."),
+    Trouble.SERVER_ERROR: _("The vendor reported an error of its own."),
+}
+# In place of "key_rejected", where the key is good.
+CANNOT_PAY = {
+    Trouble.NO_CREDIT: Explanation(
+        title=_("The credit in the vendor's account ran out"),
+        effect=_QUOTES,
+        remedy=_(
+            "Add credit, or mend the means of payment, on the vendor's site. "
+            "The key need not be replaced, and Sandy resumes by herself."
+        ),
+    ),
+    Trouble.SPENDING_LIMIT: Explanation(
+        title=_("The account reached the spending limit that is set at the vendor"),
+        effect=_QUOTES,
+        remedy=_("Raise that limit on the vendor's site. The key need not be replaced, and Sandy resumes by herself."),
+    ),
+}
 
 BY_KIND = {
     "near_ceiling": Explanation(effect=_("Visitors still get answers."), remedy=_CHECK_TRAFFIC),
     "ceiling": Explanation(effect=_("Visitors get quotes from the site in place of answers."), remedy=_RAISE),
     "key_rejected": Explanation(
-        effect=_QUOTES_OR_TYPING,
-        remedy=_(
-            "Check the key, and the account's balance with the vendor. After replacing a key, restart the server."
-        ),
+        effect=_QUOTES,
+        remedy=_("Check the key on the vendor's site. After replacing it, restart the server."),
     ),
     "outage": Explanation(
-        effect=_QUOTES_OR_TYPING,
+        effect=_QUOTES,
         remedy=_(
             "Sandy tries again by herself. If it goes on, check the vendor's status page or choose another model."
         ),
     ),
     "request_refused": Explanation(
-        effect=_(
-            "A question whose request is refused gets quotes from the site in place of an answer. "
-            "If it is the speech service, visitors can still type and read."
-        ),
+        effect=_("A question whose request is refused gets quotes from the site in place of an answer."),
         remedy=_("Check the model's name in the settings, and the spending limit set at the vendor."),
     ),
     "no_price": Explanation(
@@ -53,11 +71,9 @@ BY_KIND = {
         remedy=_("Choose another model, or add this one's prices."),
     ),
     "model_retiring": Explanation(
-        effect=_("Until then it works as usual. Afterwards, if it is the model that answers, visitors get quotes."),
         remedy=_("Choose another model in the settings before that day, and try it out first."),
     ),
     "model_retired": Explanation(
-        effect=_("Sandy no longer calls it. If it is the model that answers, visitors get quotes from the site."),
         remedy=_("Choose another model in the settings."),
     ),
     "redis_away": Explanation(
@@ -99,17 +115,17 @@ BY_KIND_AND_SUBJECT = {
         remedy=_("If more is planned for today, such as a test run, raise the staff's ceiling in the settings."),
     ),
     ("ceiling", "hourly"): Explanation(
-        title=_("The hourly ceiling was reached"),
+        title=_("Too little was left under the hourly ceiling for another answer"),
         effect=_("Until the hour ends, visitors get quotes from the site in place of answers."),
         remedy=_RAISE,
     ),
     ("ceiling", "daily"): Explanation(
-        title=_("The daily ceiling was reached"),
+        title=_("Too little was left under the daily ceiling for another answer"),
         effect=_("Until midnight, visitors get quotes from the site in place of answers."),
         remedy=_RAISE,
     ),
     ("ceiling", "staff"): Explanation(
-        title=_("The staff's daily ceiling was reached"),
+        title=_("Too little was left under the staff's daily ceiling for another call"),
         effect=_(
             "Visitors are not affected. Until midnight, the playground, test runs, the analyst and the writing of "
             "search aids cannot use the model."

@@ -1,10 +1,17 @@
 """Alerts to the staff."""
 
+import re
+from decimal import Decimal
+
 from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from sandy.conf import VENDOR_URLS
+from sandy.core.vendor_trouble import Trouble, trouble_in
+
 from . import alert_wording
+from .config import Config
 from .conversations import Exchange, Finding
 
 
@@ -34,6 +41,10 @@ class Alert(models.Model):
         DISK_FULL = "disk_full", _("The server's disk is nearly full")
         JOB_FAILED = "job_failed", _("A background job failed")
         FINDING = "finding", _("A guard noticed something")
+
+    CEILING_KINDS = (Kind.NEAR_CEILING, Kind.CEILING)
+    VENDOR_KINDS = (Kind.KEY_REJECTED, Kind.OUTAGE, Kind.REQUEST_REFUSED)
+    RETIREMENT_KINDS = (Kind.MODEL_RETIRING, Kind.MODEL_RETIRED)
 
     kind = models.CharField(_("kind"), max_length=20, choices=Kind)
     subject = models.CharField(_("concerning"), max_length=255, blank=True)
@@ -74,7 +85,7 @@ class Alert(models.Model):
     @property
     def subject_in_words(self) -> str:
         """Blank where the title says it."""
-        if self._explanation.title:
+        if (self.kind, self.subject) in alert_wording.BY_KIND_AND_SUBJECT:
             return ""
         if self.kind == self.Kind.FINDING:
             return str(dict(Finding.Kind.choices).get(self.subject, self.subject))
@@ -84,13 +95,52 @@ class Alert(models.Model):
 
     @property
     def advice(self) -> str:
-        """What visitors get now, and what to do."""
-        advice = f"{self._explanation.effect} {self._explanation.remedy}"
-        spent, _slash, cap = self.detail.partition(" / ")
-        if self.kind in (self.Kind.CEILING, self.Kind.NEAR_CEILING) and cap:
-            return f"{alert_wording.SPENT % {'spent': spent, 'cap': cap}} {advice}"
-        return advice
+        """What happened, what visitors get while it lasts, and what to do."""
+        return " ".join(filter(None, [self.facts, self._effect, self.remedy]))
+
+    @property
+    def facts(self) -> str:
+        """What the detail says in words, beyond the title. It stays true when the trouble is over."""
+        if sums := self.spent_and_cap:
+            return alert_wording.SPENT % {"spent": f"${sums[0]:,.4f}", "cap": f"${sums[1]:,.4f}"}
+        return str(alert_wording.TROUBLES[self._trouble]) if self.kind == self.Kind.OUTAGE and self._trouble else ""
+
+    @property
+    def remedy(self) -> str:
+        return str(self._explanation.remedy)
+
+    @property
+    def technical_detail(self) -> str:
+        """Blank where the advice holds all of the detail."""
+        return "" if self.spent_and_cap or self.kind in self.RETIREMENT_KINDS else self.detail
+
+    @property
+    def spent_and_cap(self) -> tuple[Decimal, Decimal] | None:
+        sums = re.fullmatch(r"\$(\d+\.?\d*) / \$(\d+\.?\d*)", self.detail)
+        return (Decimal(sums[1]), Decimal(sums[2])) if sums and self.kind in self.CEILING_KINDS else None
+
+    @property
+    def _effect(self) -> str:
+        if self.kind in self.RETIREMENT_KINDS:
+            return self.detail
+        return str(alert_wording.SPEECH_EFFECT if self._is_about_speech else self._explanation.effect)
+
+    @property
+    def _is_about_speech(self) -> bool:
+        """The speech service's alerts name its model. The others name a vendor, unless a request was refused."""
+        if self.kind not in self.VENDOR_KINDS or not self.subject:
+            return False
+        if self.kind == self.Kind.REQUEST_REFUSED:
+            config = Config.load()
+            return self.subject in (config.listening_model, config.speaking_model)
+        return self.subject not in VENDOR_URLS
+
+    @property
+    def _trouble(self) -> Trouble | None:
+        return trouble_in(self.detail)
 
     @property
     def _explanation(self) -> alert_wording.Explanation:
+        if self.kind == self.Kind.KEY_REJECTED and self._trouble in alert_wording.CANNOT_PAY:
+            return alert_wording.CANNOT_PAY[self._trouble]
         return alert_wording.BY_KIND_AND_SUBJECT.get((self.kind, self.subject)) or alert_wording.BY_KIND[self.kind]

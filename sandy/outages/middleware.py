@@ -5,6 +5,7 @@ from weakref import WeakKeyDictionary
 
 from django.db import DatabaseError, InterfaceError
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.template.loader import render_to_string
 from django.utils.deprecation import MiddlewareMixin
 from django.views.defaults import server_error
 
@@ -16,7 +17,7 @@ _watching: WeakKeyDictionary[HttpRequest, ExitStack] = WeakKeyDictionary()
 
 
 class DatabaseOutageMiddleware(MiddlewareMixin):
-    """A page gets the site's error page, as a 503, and does not hold a thread until the database is back."""
+    """A page gets an error page, as a 503, and does not hold a thread until the database is back."""
 
     def process_request(self, request: HttpRequest) -> None:
         _watching[request] = ExitStack()
@@ -26,8 +27,17 @@ class DatabaseOutageMiddleware(MiddlewareMixin):
         if not (isinstance(error, DatabaseError | InterfaceError) and is_away()):
             return None
         headers = {"Retry-After": str(RETRY_AFTER_SECONDS), "Cache-Control": "no-store"}
-        return HttpResponse(server_error(request).content, status=503, headers=headers)
+        return HttpResponse(_error_page(request), status=503, headers=headers)
 
     def process_response(self, request: HttpRequest, response: HttpResponseBase) -> HttpResponseBase:
         _watching.pop(request).close()
         return response
+
+
+def _error_page(request: HttpRequest) -> str | bytes:
+    route = request.resolver_match
+    if not route or "admin" not in route.app_names:
+        return server_error(request).content
+    was_a_change = request.method == "POST" and route.url_name not in ("login", "logout")
+    # With no request, since context processors may read the database.
+    return render_to_string("sandy/admin/database_away.html", {"was_a_change": was_a_change})

@@ -3,28 +3,20 @@
 import re
 from collections.abc import Mapping
 
+from sandy.core import vendor_trouble as trouble
+
 from .base import Fault, Json, ProviderError
 
 OTHER_CAP_NAME = "wants max_completion_tokens"
 
-# A bad key, or an account that cannot pay, under a status that usually means something else.
-ACCOUNT_CODES = (
-    # Anthropic
-    *("billing_error", "contract_spend_limit_reached", "enforced_spend_limit_reached"),
-    # OpenAI
-    *("invalid_api_key", "insufficient_quota", "credit_balance_exhausted"),
-    *("billing_hard_limit_reached", "billing_not_active", "account_deactivated"),
-    *("project_spend_limit_exceeded", "organization_spend_limit_exceeded", "organization_usage_limit_exceeded"),
-    # Gemini
-    *("API_KEY_INVALID", "BILLING_DISABLED"),
-)
+ACCOUNT_CODES = (*trouble.SPENDING_LIMIT_CODES, *trouble.NO_CREDIT_CODES, *trouble.BAD_KEY_CODES)
 # For those that come with no code. Gemini's ordinary rate limit speaks of "quota" and "billing", so neither is here.
 ACCOUNT_WORDS = {
-    "bad key": re.compile(r"api key (not valid|expired|not found)|(valid|incorrect) api key", re.IGNORECASE),
-    "no credit": re.compile(
+    trouble.BAD_KEY: re.compile(r"api key (not valid|expired|not found)|(valid|incorrect) api key", re.IGNORECASE),
+    trouble.NO_CREDIT: re.compile(
         r"credit balance is too low|insufficient (balance|credit)|credits are depleted|enable billing", re.IGNORECASE
     ),
-    "spending limit": re.compile(r"reached your specified [\w ]*usage limit|exceeded its [\w ]*spending cap"),
+    trouble.SPENDING_LIMIT: re.compile(r"reached your specified [\w ]*usage limit|exceeded its [\w ]*spending cap"),
 }
 # Further on, a server may quote the request, and with it whatever a visitor typed.
 OPENING_CHARS = 200

@@ -13,8 +13,10 @@ from django.utils.translation import gettext as _
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
+from sandy.alerts.delivery_errors import error_in_words
 from sandy.conf import deployment
 from sandy.core.guards import untrusted
+from sandy.llm.fault_wording import fault_in_words
 
 register = template.Library()
 
@@ -111,9 +113,24 @@ def seconds(milliseconds: int | None) -> str:
     return "—" if milliseconds is None else _("%(seconds)s s") % {"seconds": f"{milliseconds / 1000:,.2f}"}
 
 
+@register.filter
+def delivery_error(error: str) -> SafeString:
+    return _with_technical_name(error_in_words(error), error)
+
+
+@register.filter
+def failed_call(step: dict[str, str]) -> SafeString:
+    return _with_technical_name(fault_in_words(step["fault"], step["detail"]), step["detail"])
+
+
 @register.simple_tag
 def manage_command() -> str:
     return deployment().manage_command
+
+
+def _with_technical_name(words: str, name: str) -> SafeString:
+    small = format_html(' <small class="quiet"><bdi dir="ltr">{}</bdi></small>', name) if name else ""
+    return format_html("{}{}", words, small)
 
 
 def _with_runs_isolated(text: str) -> SafeString:

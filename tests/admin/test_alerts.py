@@ -1,4 +1,5 @@
 import pytest
+from django.template.loader import render_to_string
 from django.utils import timezone
 
 from sandy.models import Alert, JobRecord
@@ -27,6 +28,29 @@ def test_the_list_shows_a_failed_delivery_and_whether_it_is_tried_again(operator
     page = operator.get("/admin/sandy/alert/").text
     possible = ["השליחה נכשלה", "לא נשלחה באימייל", "לא הגיעה", "תנסה לשלוח שוב", "לא יהיו"]
     assert [each for each in possible if each in page] == words
+
+
+def test_an_alerts_page_explains_a_failed_delivery_and_keeps_its_name_small(operator):
+    alert = Alert.objects.create(kind="outage", delivery_error="e-mail: ConnectionRefusedError")
+    page = operator.get(f"/admin/sandy/alert/{alert.pk}/change/").text
+    assert 'להתחבר לשרת. <small class="quiet"><bdi dir="ltr">ConnectionRefusedError' in page and "e-mail:" not in page
+
+
+def test_the_list_and_the_page_tell_that_a_ceiling_was_raised_since(operator):
+    alert = Alert.objects.create(kind="ceiling", subject="daily", detail="$0.0690 / $0.12")
+    for path in ("", f"{alert.pk}/change/"):
+        page = operator.get(f"/admin/sandy/alert/{path}").text
+        assert "כבר לא בתוקף" in page and "הועלתה" in page and "ציטוטים" not in page
+
+
+@pytest.mark.parametrize(
+    ("fault", "detail", "words"),
+    [("visitor_limit", "", "לא נשלחה"), ("resting", "", "לא נשלחה"), ("busy", "HTTP 529", "דיווח על עומס")],
+)
+def test_a_trace_says_in_words_why_a_call_gave_nothing(fault, detail, words):
+    steps = [{"kind": "fault", "fault": fault, "detail": detail, "at_ms": 1}]
+    page = render_to_string("sandy/admin/common/_trace.html", {"steps": steps})
+    assert words in page and fault not in page and ("נכשלה" in page) == bool(detail)
 
 
 def test_several_alerts_are_marked_at_once(operator):

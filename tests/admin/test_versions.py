@@ -120,7 +120,7 @@ def test_a_rollback_to_a_model_that_left_the_catalog_is_refused_by_name(editor):
     versions.change({"model": "retired-model"}, None)
     versions.change({"model": "demo"}, None)
 
-    assert "no longer allowed: Model" in roll_back(editor, 1, live=2).text
+    assert "is not a known model" in roll_back(editor, 1, live=2).text
     assert Config.load().model == "demo"
 
 

@@ -55,12 +55,12 @@ def test_every_kind_has_a_title_and_advice_in_hebrew(kind):
     ],
 )
 def test_a_mail_says_in_hebrew_what_it_is_about_and_what_visitors_get(mailoutbox, kind, subject, words):
-    Config(pk=1, alert_email="ops@site.example").save()
+    Config(pk=1, alert_email="ops@site.example", hourly_cap_usd=2, daily_cap_usd=2, staff_daily_cap_usd=2).save()
     raise_alert(Alert.Kind(kind), subject=subject, detail="$1.9900", limit="$2")
     deliver_due()
 
     [mail] = mailoutbox
-    assert [each for each in words if each not in mail.body] == []
+    assert [each for each in words if each not in f"{mail.subject} {mail.body}"] == []
     assert subject not in mail.subject + mail.body
 
 

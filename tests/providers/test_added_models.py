@@ -101,3 +101,9 @@ def test_one_that_was_stored_earlier_is_flagged_and_cannot_be_chosen(add):
     assert "לא יכול לקרוא מאמרים" in add.operator.get(LIST).text
     with pytest.raises(CommandError, match="cannot read articles"):
         call_command("sandy_config", "model=gpt-6-astra")
+
+
+def test_the_settings_flag_a_model_that_may_get_no_tools_through_a_gateway(db, admin_client):
+    assert "לא יכול לקרוא מאמרים" not in admin_client.get("/admin/sandy/config/1/change/").text
+    added("gpt-6.1-sol", "compatible").save()
+    assert "לא יכול לקרוא מאמרים" in admin_client.get("/admin/sandy/config/1/change/").text

@@ -3,11 +3,13 @@
 from datetime import UTC, date, datetime, time, timedelta
 
 import pytest
+from django.contrib.auth.models import User
 from django.core.checks import run_checks
 from django.core.management import CommandError, call_command
 from lxml import html
 
 from sandy.admin.common.roles import EDITORS
+from sandy.alerts import deliver_due
 from sandy.llm.availability import known_models
 from sandy.llm.retiring import WITHOUT_IT, retirement_of
 from sandy.models import AddedModel, Alert, Config, LedgerEntry
@@ -82,7 +84,7 @@ def test_a_retired_model_cannot_be_chosen_in_any_way(go_to):
     versions.change({"model": "demo"}, None)
 
     page = save(editor, model=MODEL)
-    roll_back(editor, 1, live=2)
+    assert f"הוציא משימוש את המודל {MODEL}" in roll_back(editor, 1, live=2).text
     with pytest.raises(CommandError, match=f"has shut {MODEL} down"):
         call_command("sandy_config", f"model={MODEL}")
 
@@ -100,6 +102,47 @@ def test_a_site_that_has_one_saves_its_other_settings_and_is_told_what_visitors_
 
     assert (Config.load().model, Config.load().name, Config.load().daily_cap_usd) == (MODEL, "Dana", 7)
     assert "המבקרים מקבלים ציטוטים" in notices(page)[0]
+
+
+def test_an_alert_gives_the_date_and_says_once_what_visitors_will_get(go_to, admin_client, mailoutbox):
+    go_to(DAY - timedelta(5))
+    admin_client.force_login(User.objects.get())  # the earlier session has expired by then
+    versions.change({"model": MODEL, "alert_email": "ops@site.example"}, None)
+    jobs()["warn_of_retirements"].function()
+    deliver_due()
+    pages = ["/admin/sandy/alert/", f"/admin/sandy/alert/{Alert.objects.get().pk}/change/"]
+
+    for text in (mailoutbox[0].body, *(admin_client.get(page).text for page in pages)):
+        assert "7 במאי 2027" in text and text.count("ציטוטים") == 1 and "יקבלו ציטוטים" in text
+
+    go_to(DAY)
+    assert "המבקרים מקבלים ציטוטים" in admin_client.get(pages[0]).text
+    versions.change({"model": "demo"}, None)
+    assert "ציטוטים" not in admin_client.get(pages[0]).text
+
+
+def add_model(client, day):
+    typed = {"name": "local", "vendor": "compatible", "input_price": 1, "output_price": 2, "thinking_tokens": 0}
+    return client.post("/admin/sandy/addedmodel/add/", typed | {"retires_on": day}, follow=True)
+
+
+def test_a_past_date_for_the_model_in_use_is_told_everywhere_at_once(admin_client):
+    Config(pk=1, model="local").save()
+
+    assert "המבקרים מקבלים ציטוטים" in add_model(admin_client, "2026-05-01").text
+    dashboard = admin_client.get("/admin/sandy/dashboard/").text
+    assert "בציטוטים בלבד" in dashboard and "הוציא משימוש את המודל local" in dashboard
+    assert Alert.objects.get().kind == "model_retired"
+
+
+@pytest.mark.parametrize("typed", ["07/05/2027", "20/01/2027"])
+def test_a_date_is_picked_and_never_guessed(admin_client, typed):
+    assert "2027-01-20" in add_model(admin_client, typed).context["adminform"].errors["retires_on"][0]
+    assert "since" in admin_client.get("/admin/sandy/dashboard/", {"since": typed}).context["form"].errors
+
+    add_model(admin_client, "2027-05-07")
+    page = admin_client.get(f"/admin/sandy/addedmodel/{AddedModel.objects.get(retires_on=DAY).pk}/change/")
+    assert html.fromstring(page.text).xpath('//input[@type="date"]/@value') == ["2027-05-07"]
 
 
 @only("gemini")

@@ -4,8 +4,8 @@ from django.utils.translation import gettext_lazy as _
 
 from sandy.agent.events import Ending
 from sandy.core.reasons import Reason
+from sandy.llm.fault_wording import FAULTS
 from sandy.models import Outcome
-from sandy.providers.base import Fault
 from sandy.type_aliases import LazyText
 
 REASONS: dict[str, LazyText] = {
@@ -17,21 +17,7 @@ REASONS: dict[str, LazyText] = {
     Reason.HUMAN: _("The visitor asked for a person."),
     Reason.UNCLEAR: _("Several articles could be meant."),
     Reason.NO_KEY: _("No model was used: there is no key for it."),
-    Fault.KEY: _("The call to the model failed: the vendor rejected the key, or the account cannot pay."),
-    Fault.REQUEST: _("The call to the model failed: the vendor refused the request."),
-    Fault.BUSY: _("The call to the model failed: the vendor had an error or was overloaded."),
-    Fault.UNREACHABLE: _("The call to the model failed: the vendor could not be reached."),
-    # These four can stop a later call, after the model has already read an article.
-    Fault.RESTING: _("A call to the model was not sent: the vendor had failed again and again."),
-    Fault.CEILING: _("A call to the model was not sent: it did not fit under a spending ceiling."),
-    Fault.VISITOR_LIMIT: _(
-        "A call to the model was not sent: this visitor had reached the dollar limit for one visitor. "
-        "Other visitors were not affected."
-    ),
-    Fault.NO_COUNTERS: _("A call to the model was not sent: spending could not be counted."),
-    Fault.NO_PRICE: _("No model was used: its price is not known."),
-    Fault.RETIRED: _("No model was used: its vendor has shut it down."),
-    Fault.BROKEN: _("The model's answer broke off, or did not come in time."),
+    **FAULTS,
     Ending.UNRULY: _("The model would not read a source, or would not answer."),
     Ending.UNUSABLE: _("The model refused, or its reply was incomplete."),
     Ending.CUT_SHORT: _("The model reached the length limit before it answered."),

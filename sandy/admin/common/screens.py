@@ -8,12 +8,14 @@ from django.contrib import admin
 from django.contrib.admin.options import IncorrectLookupParameters
 from django.contrib.admin.views.main import ChangeList
 from django.core.exceptions import PermissionDenied
-from django.db.models import Model
+from django.db.models import DateField, Model
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.template.response import TemplateResponse
 from django.urls import URLPattern, path, reverse
 from django.utils import translation
 from django.utils.text import capfirst
+
+from .day_field import DayField, DayInput
 
 if TYPE_CHECKING:
     ModelAdmin = admin.ModelAdmin[Any]
@@ -26,6 +28,8 @@ Context = dict[str, object]  # what a template reads
 
 
 class SandyAdmin(ModelAdmin):
+    formfield_overrides = {DateField: {"form_class": DayField, "widget": DayInput}}
+
     class Media:
         css = {"all": ["sandy/admin.css"]}
         js = ["sandy/submit-once.js", "sandy/inbox-count.js"]

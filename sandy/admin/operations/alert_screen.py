@@ -8,12 +8,15 @@ from django.shortcuts import redirect
 from django.urls import URLPattern
 from django.utils.html import format_html, format_html_join
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import ngettext
 from django.views.decorators.http import require_POST
 
 from sandy.admin.common.cells import date_and_time, purpose_tag, tag
 from sandy.admin.common.filters import OptionsFilter
 from sandy.admin.common.record_lists import RecordsAdmin
-from sandy.models import Alert, Exchange
+from sandy.alerts.standing import Standing, standing_of
+from sandy.llm.retiring import standing_of_retirement
+from sandy.models import Alert, Config, Exchange
 from sandy.models.alerts import AlertQuerySet
 
 from .transcript_screen import exchange_url
@@ -23,16 +26,31 @@ UNDELIVERED = {
     "e-mail": _("The e-mail was not sent: check the address in the settings, and the mail server."),
     "webhook": _("The webhook did not take it: check its URL in the settings."),
 }
+ERROR_LABELS = {"e-mail": _("why the e-mail failed"), "webhook": _("why the webhook failed")}
+
+
+def delivery_errors(alert: Alert) -> dict[str, str]:
+    """Of the latest try, by channel."""
+    failures = (failure.partition(": ") for failure in alert.delivery_error.split("; "))
+    return {channel: error for channel, _colon, error in failures if channel in UNDELIVERED}
 
 
 def delivery_trouble(alert: Alert) -> str:
     """Blank unless the latest try failed."""
-    channels = [failure.partition(":")[0] for failure in alert.delivery_error.split("; ")]
-    failures = [UNDELIVERED[channel] for channel in channels if channel in UNDELIVERED]
+    failures = [UNDELIVERED[channel] for channel in delivery_errors(alert)]
     if not failures:
         return ""
     outlook = _("Sandy will try again.") if alert.deliver_at else _("There will be no more tries.")
     return " ".join(map(str, [*failures, outlook]))
+
+
+def standing_now(alert: Alert) -> Standing:
+    """Kept on the row, since two of the list's columns show it."""
+    if not hasattr(alert, "standing"):
+        find = standing_of_retirement if alert.kind in Alert.RETIREMENT_KINDS else standing_of
+        vars(alert)["standing"] = find(alert, Config.load())
+    standing: Standing = vars(alert)["standing"]
+    return standing
 
 
 class HandledFilter(OptionsFilter):
@@ -48,6 +66,7 @@ class AlertAdmin(RecordsAdmin):
     list_display = ["what", "state", "count", "last_seen"]
     list_display_links = None
     list_filter = [HandledFilter, "kind"]
+    list_per_page = 25  # each row is checked against the present
     actions = ["mark_handled"]
     when_empty = _("No alerts. To hear of the next one at once, set an e-mail or a webhook for alerts in the settings.")
 
@@ -67,6 +86,8 @@ class AlertAdmin(RecordsAdmin):
     def change_view(self, request: HttpRequest, object_id: str, *args: object, **kwargs: object) -> HttpResponse:
         alert = self.viewable_row(request, object_id)
         context = {"title": alert.title, "alert": alert, "state": self.state(alert), "trouble": delivery_trouble(alert)}
+        errors = [(ERROR_LABELS[channel], error) for channel, error in delivery_errors(alert).items()]
+        context |= {"standing": standing_now(alert), "delivery_errors": errors}
         if request.user.has_perm("sandy.view_conversation") and alert.exchange_id:
             exchange = Exchange.objects.defer("trace").get(pk=alert.exchange_id)
             context |= {"exchange": exchange, "trace_url": exchange_url(exchange, trace=True)}
@@ -78,19 +99,27 @@ class AlertAdmin(RecordsAdmin):
 
     @admin.action(description=_("Mark as handled"), permissions=["handle"])
     def mark_handled(self, request: HttpRequest, queryset: AlertQuerySet) -> None:
+        text = ngettext(
+            "The alert was marked as handled. If its trouble comes back, there will be a new one.",
+            "The alerts were marked as handled. If their trouble comes back, there will be new ones.",
+            queryset.count(),
+        )
         queryset.mark_handled()
-        messages.success(request, _("Marked as handled. If the trouble comes back, there will be a new alert."))
+        messages.success(request, text)
 
     @admin.display(description=_("alert"))
     def what(self, alert: Alert) -> str:
         title = ": ".join(filter(None, [alert.title, alert.subject_in_words]))
         link = format_html('<a href="{}"><strong>{}</strong></a>', self.url("change", alert.pk), title)
-        notes = [(note,) for note in (alert.advice, delivery_trouble(alert)) if note]
+        notes = [(note,) for note in (standing_now(alert).text, delivery_trouble(alert)) if note]
         return format_html("{}{}", link, format_html_join("", '<div class="quiet">{}</div>', notes))
 
     @admin.display(description=_("state"))
     def state(self, alert: Alert) -> str:
-        state = tag(_("handled"), "good") if alert.handled_at else tag(_("waiting"), "bad")
+        if alert.handled_at:
+            state = tag(_("handled"), "good")
+        else:
+            state = tag(_("no longer current")) if standing_now(alert).is_over else tag(_("waiting"), "bad")
         purpose = getattr(alert, "purpose", None)  # annotated by get_queryset
         undelivered = tag(_("delivery failed"), "warn") if alert.delivery_error else ""
         return format_html("{} {} {}", state, undelivered, purpose_tag(purpose) if purpose else "")

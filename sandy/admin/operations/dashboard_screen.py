@@ -14,10 +14,13 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
+from sandy.admin.common.day_field import DayField
 from sandy.admin.common.filters import EARLIEST, LATEST, RECENT, last_days
 from sandy.admin.common.record_lists import OperatorMedia
 from sandy.admin.common.screens import PageAdmin
 from sandy.insights.traffic_figures import Period, never_read
+from sandy.llm.availability import why_only_quotes
+from sandy.llm.retiring import retirements_to_warn_of
 from sandy.models import TRAFFIC, Alert, Config, Dashboard, Purpose
 from sandy.tuning import versions
 from sandy.type_aliases import LazyText
@@ -29,7 +32,7 @@ USUAL_DAYS, MOST_DAYS = 30, 366
 
 def _date_field(label: LazyText) -> forms.DateField:
     limits = [MinValueValidator(EARLIEST), MaxValueValidator(LATEST)]
-    return forms.DateField(label=label, validators=limits, widget=forms.DateInput({"type": "date"}))
+    return DayField(label=label, validators=limits)
 
 
 class PeriodForm(forms.Form):
@@ -74,7 +77,11 @@ class DashboardAdmin(PageAdmin):
         panels = DashboardPanels(period, by, config)
         presets = [(label, "?" + urlencode(last_days(count) | {"by": by})) for count, label in RECENT.items()]
         context = {"form": form, "panels": panels, "presets": presets, "config": config}
-        context |= {"waiting": Alert.objects.unhandled().count()}
+        context |= {"waiting": Alert.objects.unhandled().count(), "why_only_quotes": why_only_quotes(config.model)}
+        # Once the answering model is shut down, `why_only_quotes` tells of it.
+        context["retirements"] = [
+            each for each in retirements_to_warn_of(config) if not (each.has_come and each.setting == "model")
+        ]
         return self.render(request, "sandy/admin/operations/dashboard.html", context)
 
     def unread(self, request: HttpRequest) -> HttpResponse:

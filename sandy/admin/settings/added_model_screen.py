@@ -11,10 +11,9 @@ from django.utils.html import format_html_join
 from django.utils.translation import gettext_lazy as _
 
 from sandy.admin.common.screens import SandyAdmin
-from sandy.core import openai_models
-from sandy.llm.availability import spec_of, usual_cache_write_price
-from sandy.llm.retiring import Retirement
-from sandy.models import AddedModel
+from sandy.llm.availability import doubt_about_tools, spec_of, usual_cache_write_price
+from sandy.llm.retiring import Retirement, alert_of_retirements
+from sandy.models import AddedModel, Config
 from sandy.models.added_models import NO_TOOLS
 
 
@@ -23,6 +22,7 @@ class AddedModelAdmin(SandyAdmin):
     change_list_template = "sandy/admin/settings/added_models.html"
     list_display = ("name", "vendor", "input_price", "output_price", "notes")
     formfield_overrides = {
+        **SandyAdmin.formfield_overrides,
         models.JSONField: {"widget": forms.Textarea({"dir": "ltr", "rows": 2, "class": "vLargeTextField"})},
         models.CharField: {"widget": forms.TextInput({"dir": "ltr", "class": "vTextField"})},
     }
@@ -31,6 +31,7 @@ class AddedModelAdmin(SandyAdmin):
         super().save_model(request, obj, form, change)
         for note in _notes(obj):
             messages.warning(request, note)
+        alert_of_retirements()  # a date that was typed just now must not wait for the night
 
     @admin.display(description=_("notes"))
     def notes(self, added: AddedModel) -> str:
@@ -41,11 +42,12 @@ def _notes(added: AddedModel) -> Iterator[str]:
     """What Sandy knows of the model that the operator did not type."""
     model = spec_of(added)
     if model.retires_on:
-        yield Retirement(setting="model", model_id=model.id, day=model.retires_on).fact
+        retirement = Retirement(setting="model", model_id=model.id, day=model.retires_on)
+        yield str(retirement) if model.id == Config.load().model else retirement.fact
     if not model.can_use_tools:
         yield str(NO_TOOLS)
-    elif openai_models.cannot_stop_reasoning(model.id):
-        yield str(_("OpenAI and Azure give this model no tools, so through them it cannot read articles."))
+    elif doubt := doubt_about_tools(model):
+        yield doubt
     elif model.options.get("reasoning_effort") == "none":
         yield str(_("Sandy turns this model's reasoning off, since only then can it read articles."))
 

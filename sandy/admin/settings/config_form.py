@@ -34,10 +34,12 @@ class ConfigForm(forms.ModelForm):  # type: ignore[type-arg]
         self.live = live
         # A saved model that has since left the catalog must not block changes to the other fields.
         known = dict.fromkeys([*known_models(), live.model])
+        unknown = _("%(value)s is not a known model.")
+        remedy = _("Choose one of: %(models)s.") % {"models": ", ".join(known)}
         self.fields["model"] = forms.ChoiceField(
             label=self.fields["model"].label,
             choices=[(model, model) for model in known],
-            error_messages={"invalid_choice": _("Choose one of: %(models)s.") % {"models": ", ".join(known)}},
+            error_messages={"invalid_choice": f"{unknown} {remedy}"},
         )
 
     @classmethod

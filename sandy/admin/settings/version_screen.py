@@ -90,6 +90,8 @@ def _why_not_restorable(form: ConfigForm, version_seen: str) -> str:
     if version_seen != str(form.live.version):
         return _("Someone has saved since the page was opened. Look at what would change now, and press again.")
     if not form.is_valid():
-        text = _("Nothing was restored, because these values are no longer allowed: %(fields)s.")
-        return text % {"fields": config_diff.labels(form.errors)}
+        reasons = (
+            f"{config_diff.labels([name])}: {' '.join(map(str, errors))}" for name, errors in form.errors.items()
+        )
+        return _("Nothing was restored. %(reasons)s") % {"reasons": " ".join(reasons)}
     return ""
