@@ -13,7 +13,7 @@ from sandy.core.failures import log_failure
 from sandy.models import Alert, Config
 
 from . import outbound
-from .standing import standing_of
+from .standing import Present, standing_of
 
 logger = logging.getLogger(__name__)
 
@@ -89,7 +89,7 @@ def _post_webhook(alert: Alert, url: str, config: Config) -> None:
 def _text(alert: Alert, config: Config) -> str:
     """A delivery that is tried again may come when the trouble is over."""
     detail = alert.technical_detail and _("Technical detail: %(detail)s") % {"detail": alert.technical_detail}
-    return "\n".join(filter(None, [standing_of(alert, config).text, detail, _link(alert)]))
+    return "\n".join(filter(None, [standing_of(alert, Present(config)).text, detail, _link(alert)]))
 
 
 def _link(alert: Alert) -> str:

@@ -7,7 +7,7 @@ from django.utils import formats, translation
 from django.utils.translation import gettext_lazy as _
 
 from sandy.alerts import raise_alert
-from sandy.alerts.standing import Standing, standing_of
+from sandy.alerts.standing import Present, Standing, standing_of
 from sandy.conf import VENDOR_URLS, deployment
 from sandy.models import Alert, Config
 from sandy.providers import retirement
@@ -88,12 +88,14 @@ def alert_of_retirements() -> None:
                 raise_alert(kind, subject=each.model_id, detail=str(each))
 
 
-def standing_of_retirement(alert: Alert, config: Config) -> Standing:
+def standing_of_retirement(alert: Alert, present: Present, retirements: list[Retirement]) -> Standing:
     """Since the alert, the model may have been replaced, its date changed, or its day come."""
-    current = next((each for each in retirements_to_warn_of(config) if each.model_id == alert.subject), None)
+    current = next((each for each in retirements if each.model_id == alert.subject), None)
     if current is None:
         text = _("This model is no longer in use, or its date was put off, so this calls for nothing more.")
         return Standing(str(text), is_over=True)
-    if (standing := standing_of(alert, config)).is_over:
+    if (standing := standing_of(alert, present)).is_over:
         return Standing(f"{current.fact} {standing.text}", is_over=True)
-    return Standing(str(current) if alert.handled_at else Alert(kind=current.alert_kind, detail=str(current)).advice)
+    if alert.handled_at:
+        return Standing(str(current))
+    return Standing(Alert(kind=current.alert_kind, detail=str(current)).advice_under(present.config))

@@ -95,8 +95,11 @@ class Alert(models.Model):
 
     @property
     def advice(self) -> str:
+        return self.advice_under(Config.load())
+
+    def advice_under(self, config: Config) -> str:
         """What happened, what visitors get while it lasts, and what to do."""
-        return " ".join(filter(None, [self.facts, self._effect, self.remedy]))
+        return " ".join(filter(None, [self.facts, self._effect(config), self.remedy]))
 
     @property
     def facts(self) -> str:
@@ -119,19 +122,16 @@ class Alert(models.Model):
         sums = re.fullmatch(r"\$(\d+\.?\d*) / \$(\d+\.?\d*)", self.detail)
         return (Decimal(sums[1]), Decimal(sums[2])) if sums and self.kind in self.CEILING_KINDS else None
 
-    @property
-    def _effect(self) -> str:
+    def _effect(self, config: Config) -> str:
         if self.kind in self.RETIREMENT_KINDS:
             return self.detail
-        return str(alert_wording.SPEECH_EFFECT if self._is_about_speech else self._explanation.effect)
+        return str(alert_wording.SPEECH_EFFECT if self._is_about_speech(config) else self._explanation.effect)
 
-    @property
-    def _is_about_speech(self) -> bool:
+    def _is_about_speech(self, config: Config) -> bool:
         """The speech service's alerts name its model. The others name a vendor, unless a request was refused."""
         if self.kind not in self.VENDOR_KINDS or not self.subject:
             return False
         if self.kind == self.Kind.REQUEST_REFUSED:
-            config = Config.load()
             return self.subject in (config.listening_model, config.speaking_model)
         return self.subject not in VENDOR_URLS
 

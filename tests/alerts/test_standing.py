@@ -6,7 +6,7 @@ import pytest
 
 from sandy.alerts import deliver_due, raise_alert
 from sandy.alerts.delivery_errors import UNKNOWN, error_in_words
-from sandy.alerts.standing import standing_of
+from sandy.alerts.standing import Present, standing_of
 from sandy.models import Alert, Config, LedgerEntry
 from tests.spend.helpers import israel
 from tests.support.clock import Clock
@@ -26,7 +26,7 @@ def raised(kind, subject, detail="", limit=""):
 
 
 def said(alert, **settings):
-    return standing_of(Alert.objects.get(pk=alert.pk), Config(**settings)).text
+    return standing_of(Alert.objects.get(pk=alert.pk), Present(Config(**settings))).text
 
 
 def test_a_ceilings_mail_gives_even_sums_once_and_does_not_repeat_its_subject(mailoutbox):

@@ -1,6 +1,9 @@
 """The screen of alerts."""
 
+from collections.abc import Iterable
+
 from django.contrib import admin, messages
+from django.contrib.admin.views.main import ChangeList
 from django.db.models import F, QuerySet
 from django.db.models.expressions import Combinable
 from django.http import HttpRequest, HttpResponse
@@ -14,8 +17,8 @@ from django.views.decorators.http import require_POST
 from sandy.admin.common.cells import date_and_time, purpose_tag, tag
 from sandy.admin.common.filters import OptionsFilter
 from sandy.admin.common.record_lists import RecordsAdmin
-from sandy.alerts.standing import Standing, standing_of
-from sandy.llm.retiring import standing_of_retirement
+from sandy.alerts.standing import Present, Standing, standing_of
+from sandy.llm.retiring import retirements_to_warn_of, standing_of_retirement
 from sandy.models import Alert, Config, Exchange
 from sandy.models.alerts import AlertQuerySet
 
@@ -44,13 +47,20 @@ def delivery_trouble(alert: Alert) -> str:
     return " ".join(map(str, [*failures, outlook]))
 
 
-def standing_now(alert: Alert) -> Standing:
-    """Kept on the row, since two of the list's columns show it."""
-    if not hasattr(alert, "standing"):
-        find = standing_of_retirement if alert.kind in Alert.RETIREMENT_KINDS else standing_of
-        vars(alert)["standing"] = find(alert, Config.load())
-    standing: Standing = vars(alert)["standing"]
-    return standing
+def add_standings(alerts: Iterable[Alert]) -> None:
+    """Gives each what is true of it now, for `standing` to read."""
+    present = Present(Config.load())
+    retirements = retirements_to_warn_of(present.config)
+    for alert in alerts:
+        if alert.kind in Alert.RETIREMENT_KINDS:
+            vars(alert)["standing"] = standing_of_retirement(alert, present, retirements)
+        else:
+            vars(alert)["standing"] = standing_of(alert, present)
+
+
+def standing(alert: Alert) -> Standing:
+    added: Standing = vars(alert)["standing"]
+    return added
 
 
 class HandledFilter(OptionsFilter):
@@ -66,7 +76,6 @@ class AlertAdmin(RecordsAdmin):
     list_display = ["what", "state", "count", "last_seen"]
     list_display_links = None
     list_filter = [HandledFilter, "kind"]
-    list_per_page = 25  # each row is checked against the present
     actions = ["mark_handled"]
     when_empty = _("No alerts. To hear of the next one at once, set an e-mail or a webhook for alerts in the settings.")
 
@@ -80,14 +89,20 @@ class AlertAdmin(RecordsAdmin):
     def get_queryset(self, request: HttpRequest) -> QuerySet[Alert]:
         return Alert.objects.annotate(purpose=F("exchange__conversation__purpose"))
 
+    def get_changelist_instance(self, request: HttpRequest) -> ChangeList:
+        changelist = super().get_changelist_instance(request)
+        add_standings(changelist.result_list)
+        return changelist
+
     def has_handle_permission(self, request: HttpRequest) -> bool:
         return request.user.has_perm(HANDLE_PERMISSION)
 
     def change_view(self, request: HttpRequest, object_id: str, *args: object, **kwargs: object) -> HttpResponse:
         alert = self.viewable_row(request, object_id)
+        add_standings([alert])
         context = {"title": alert.title, "alert": alert, "state": self.state(alert), "trouble": delivery_trouble(alert)}
         errors = [(ERROR_LABELS[channel], error) for channel, error in delivery_errors(alert).items()]
-        context |= {"standing": standing_now(alert), "delivery_errors": errors}
+        context |= {"standing": standing(alert), "delivery_errors": errors}
         if request.user.has_perm("sandy.view_conversation") and alert.exchange_id:
             exchange = Exchange.objects.defer("trace").get(pk=alert.exchange_id)
             context |= {"exchange": exchange, "trace_url": exchange_url(exchange, trace=True)}
@@ -111,7 +126,7 @@ class AlertAdmin(RecordsAdmin):
     def what(self, alert: Alert) -> str:
         title = ": ".join(filter(None, [alert.title, alert.subject_in_words]))
         link = format_html('<a href="{}"><strong>{}</strong></a>', self.url("change", alert.pk), title)
-        notes = [(note,) for note in (standing_now(alert).text, delivery_trouble(alert)) if note]
+        notes = [(note,) for note in (standing(alert).text, delivery_trouble(alert)) if note]
         return format_html("{}{}", link, format_html_join("", '<div class="quiet">{}</div>', notes))
 
     @admin.display(description=_("state"))
@@ -119,7 +134,7 @@ class AlertAdmin(RecordsAdmin):
         if alert.handled_at:
             state = tag(_("handled"), "good")
         else:
-            state = tag(_("no longer current")) if standing_now(alert).is_over else tag(_("waiting"), "bad")
+            state = tag(_("no longer current")) if standing(alert).is_over else tag(_("waiting"), "bad")
         purpose = getattr(alert, "purpose", None)  # annotated by get_queryset
         undelivered = tag(_("delivery failed"), "warn") if alert.delivery_error else ""
         return format_html("{} {} {}", state, undelivered, purpose_tag(purpose) if purpose else "")

@@ -207,7 +207,7 @@ def test_each_reply_says_whether_it_reached_the_visitor(dana, settings, monkeypa
         outage.setattr("django.core.mail.backends.locmem.EmailBackend.send_messages", refuse)
         deliver_inbox_notices()
     assert fates() == ["Seen in the chat", "Not seen, and the e-mail failed."]
-    assert "e-mail to the visitor · ConnectionRefusedError" in shown(dana.open(thread), '//*[@id="failures"]')[0]
+    assert "could not be reached. ConnectionRefusedError" in shown(dana.open(thread), '//*[@id="failures"]')[0]
 
     page = dana.press(dana.open(thread), "retry")
     assert fates() == ["Seen in the chat", "Not seen in the chat. Sent by e-mail."]
