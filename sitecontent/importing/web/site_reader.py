@@ -13,6 +13,7 @@ from sitecontent.text import normalise_text
 
 from .crawl import Crawl
 from .memory import CrawlMemory
+from .options import CrawlOptions
 from .page_urls import crawlable
 from .polite_client import PoliteClient
 
@@ -20,7 +21,12 @@ MAX_LISTED = 200
 
 
 def read_site(
-    url: str, *, allow_private: bool = False, dry_run: bool = False, heartbeat: Callable[[], None] = lambda: None
+    url: str,
+    *,
+    allow_private: bool = False,
+    dry_run: bool = False,
+    options: CrawlOptions | None = None,
+    heartbeat: Callable[[], None] = lambda: None,
 ) -> Iterator[Item]:
     """A site's pages. Unless this is a dry run, the URL is saved as a web source.
 
@@ -30,6 +36,8 @@ def read_site(
         url = crawlable(url)
     except ValueError as error:
         raise SourceError(str(error)) from error
+    if options:
+        options.check()
     allowed_to_all = getattr(settings, "IMPORT_PRIVATE_ADDRESSES", False)
     client = PoliteClient(allow_private=allow_private or allowed_to_all, heartbeat=heartbeat)
     crawl = Crawl(url, client, CrawlMemory(url, dry_run=dry_run))
