@@ -49,7 +49,7 @@ _AFTER_A_LOGIN = re.compile(
     re.I,
 )
 _PAIRED_WITH_AN_EMAIL = re.compile(rf"\0 ?[/|:] ?{_TOKEN}")
-_LOGGED_IN_WITH = re.compile(rf"{_LOGGING_IN}\w* (?:עם|with) {_TOKEN}", re.I)
+_LOGGED_IN_WITH = re.compile(rf"{_LOGGING_IN}\w{{0,4}} (?:עם|with) {_TOKEN}", re.I)
 
 
 def find_passwords(text: str) -> Iterator[Detail]:
