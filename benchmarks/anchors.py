@@ -45,7 +45,7 @@ if __name__ == "__main__":
 
     django.setup()
     from sandy_text.markdown import from_html
-    from sitecontent.importing.web.extract import article_from_html
+    from sitecontent.importing.pages.page import article_from_html
 
     gc.freeze()  # or a collection of Django's own objects falls into some rounds and not others
     readers = {"A page": lambda markup: article_from_html(markup.encode()), "A field": from_html}

@@ -12,7 +12,7 @@ from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 
 from sandy_background import start_task
-from sitecontent.importing.web.page_urls import readable
+from sitecontent.importing.pages.page_urls import readable
 from sitecontent.importing.web.syncing import sync_source
 from sitecontent.models import WebSource
 

@@ -1,7 +1,7 @@
 """A saved web page."""
 
 from sitecontent.importing.items import Draft, SourceError
-from sitecontent.importing.web.extract import article_from_html
+from sitecontent.importing.pages.page import article_from_html
 
 from .common.documents import draft_from_document
 

@@ -9,13 +9,13 @@ from urllib.parse import urlsplit
 from django.utils.translation import gettext as _
 
 from sitecontent.importing.items import Draft, Gone, Item, Skipped, SourceError, Unchanged
+from sitecontent.importing.pages.page import HtmlPage, robot_rules
+from sitecontent.importing.pages.page_urls import Scope, key_of, readable
 
 from . import limits
 from .discovery import Discovery
-from .extract import HtmlPage, robot_rules
 from .fetching import FetchedResponse, FetchError, Unreachable
 from .memory import CrawlMemory
-from .page_urls import Scope, key_of, readable
 from .polite_client import Arrival, LimitReached, PoliteClient, status_reason
 from .sitemap_parser import looks_like_sitemap, parse_sitemap
 

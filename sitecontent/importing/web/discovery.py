@@ -7,10 +7,10 @@ from urllib.parse import urljoin
 from django.utils.translation import gettext as _
 
 from sitecontent.importing.items import Skipped
+from sitecontent.importing.pages.page_urls import Scope, crawlable, crawlable_or_none, readable
 
 from . import limits
 from .fetching import FetchError
-from .page_urls import Scope, crawlable, crawlable_or_none, readable
 from .polite_client import LimitReached, PoliteClient, status_reason
 from .sitemap_parser import ParsedSitemap, parse_sitemap
 

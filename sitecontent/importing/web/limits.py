@@ -1,6 +1,8 @@
 """How far a crawl goes. docs/guides/crawling.md lists these figures."""
 
-ROBOT_NAME = "SandyBot"
+from sitecontent.importing.pages import limits as page_limits
+
+ROBOT_NAME = page_limits.ROBOT_NAME
 
 PAGES = 20_000
 SITEMAPS = 1_000
@@ -8,8 +10,7 @@ SITEMAP_ENTRIES = 100_000
 REDIRECTS = 10
 FAILURES_IN_A_ROW = 20
 
-PAGE_BYTES = 10 * 2**20
-PAGE_ELEMENTS = 50_000
+PAGE_BYTES = page_limits.PAGE_BYTES
 SITEMAP_BYTES = 50 * 2**20
 ROBOTS_BYTES = 2**20
 CRAWL_BYTES = 10 * 2**30

@@ -3,11 +3,11 @@
 from hashlib import sha256
 
 from sitecontent.importing.items import Draft
+from sitecontent.importing.pages.page_urls import key_of
 from sitecontent.models import Article, WebPage, WebSource
 from sitecontent.text import normalise_text
 
 from .fetching import FetchedResponse
-from .page_urls import key_of
 
 _MAX_VALIDATOR_CHARS = 500
 

@@ -8,10 +8,11 @@ from urllib.parse import urljoin
 from django.utils.translation import gettext as _
 from protego import Protego
 
+from sitecontent.importing.pages.decoding import text_of
+from sitecontent.importing.pages.page_urls import Scope, crawlable, readable
+
 from . import limits
-from .decoding import text_of
 from .fetching import FetchedResponse, FetchError, fetch, is_public
-from .page_urls import Scope, crawlable, readable
 
 _PERMANENT = (301, 308)
 _REDIRECTS = (*_PERMANENT, 302, 303, 307)

@@ -8,13 +8,13 @@ from django.conf import settings
 from django.utils import timezone
 
 from sitecontent.importing.items import Item, Skipped, SourceError
+from sitecontent.importing.pages.page_urls import crawlable
 from sitecontent.models import WebSource
 from sitecontent.text import normalise_text
 
 from .crawl import Crawl
 from .memory import CrawlMemory
 from .options import CrawlOptions
-from .page_urls import crawlable
 from .polite_client import PoliteClient
 
 MAX_LISTED = 200

@@ -9,8 +9,9 @@ from urllib.parse import urlsplit
 from django.utils.translation import gettext as _
 from lxml import etree
 
+from sitecontent.importing.pages.decoding import text_of
+
 from . import limits
-from .decoding import text_of
 from .fetching import too_large
 
 

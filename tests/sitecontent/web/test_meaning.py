@@ -4,7 +4,7 @@ import pytest
 
 from sandy_text.html.merged_cells import MAX_CELLS
 from sitecontent.importing.html_content import markdown_from_html
-from sitecontent.importing.web.extract import article_from_html
+from sitecontent.importing.pages.page import article_from_html
 
 PROSE = "".join(f"<p>אפשר להחזיר מוצר מספר {number} בתוך ארבעה עשר יום, באריזה המקורית.</p>" for number in range(30))
 

@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from sitecontent.importing.pages.page import article_from_html, robot_rules
+from sitecontent.importing.pages.page_urls import crawlable, crawlable_or_none, key_of
 from sitecontent.importing.web import limits
-from sitecontent.importing.web.extract import article_from_html, robot_rules
-from sitecontent.importing.web.page_urls import crawlable, crawlable_or_none, key_of
 from sitecontent.importing.web.sitemap_parser import parse_sitemap
 
 from .site import html, sitemap

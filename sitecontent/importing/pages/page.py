@@ -10,14 +10,15 @@ from lxml import etree, html
 
 from sandy_text.html.conversion import NestedTooDeeply, parse_html
 from sandy_text.html.pruning import drop_tags
-from sitecontent.importing.items import Draft
+from sitecontent.importing.items import Draft, SourceError
 from sitecontent.text import normalise_text
 
 from . import limits
+from .contacts import contact_lines
 from .decoding import text_of
-from .fetching import too_large
 from .main_text import main_text, remove_furniture
 from .page_urls import crawlable_or_none, key_of
+from .stubs import redirect_of, says_not_found
 
 _PLACEHOLDER_CHARS = 200
 _TITLE_SEPARATOR = re.compile(" [|–—·»-] ")
@@ -29,6 +30,15 @@ _APP_ROOT = "//*[@id='root' or @id='app' or @id='__next' or @id='__nuxt'] | //ap
 def article_from_html(data: bytes, url: str = "") -> Draft:
     """Raises ValueError with the reason when the page holds no article. With no URL at all, the key is empty."""
     return HtmlPage(data, url).article()
+
+
+def markdown_from_fragment(markup: str, base_url: str = "") -> str:
+    """HTML that is all content, such as a body from an API. Raises SourceError."""
+    try:
+        page = HtmlPage(f"<body><main>{markup}".encode(), base_url, "text/html; charset=utf-8")
+        return main_text(page._content())
+    except ValueError as error:
+        raise SourceError(str(error)) from error
 
 
 def robot_rules(directives: Iterable[str]) -> set[str]:
@@ -61,8 +71,26 @@ class HtmlPage:
         targets = dict.fromkeys(each.get("href", "") for each in anchors)
         return list(dict.fromkeys(link for each in targets if (link := crawlable_or_none(each, self._base))))
 
-    def article(self) -> Draft:
+    def is_not_found(self) -> bool:
+        """Whether the page only says that it is missing."""
+        return says_not_found(self._tree)
+
+    def redirect_target(self) -> str | None:
+        """The full URL that the page sends its reader on to, if it does nothing else."""
+        target = redirect_of(self._tree)
+        return crawlable_or_none(target, self._base) if target else None
+
+    def contact_details(self) -> list[str]:
+        """Markdown lines of the phone, e-mail, address and hours around the article."""
+        return contact_lines(self._tree)
+
+    def article(self, selector: str = "") -> Draft:
+        """Raises ValueError with the reason when there is none. A CSS selector says where the main text is."""
         content = self._content()
+        if selector:
+            if not (chosen := content.cssselect(selector)):
+                raise ValueError(_("Nothing on the page matches the selector %(selector)s.") % {"selector": selector})
+            content.body[:] = chosen
         headline = next((text for each in content.iter("h1") if (text := _words(each.text_content()))), "")
         title = self._title(headline)
         body = _without_heading(main_text(content), title)
@@ -133,7 +161,7 @@ class HtmlPage:
 
 def _parse(data: bytes, content_type: str) -> html.HtmlElement:
     if len(data) > limits.PAGE_BYTES:
-        raise ValueError(too_large(limits.PAGE_BYTES))
+        raise ValueError(_("It is larger than %(limit)d MB.") % {"limit": limits.PAGE_BYTES // 2**20})
     too_complex = _("The page has too many elements, or they are nested too deeply.")
     try:
         tree = parse_html(normalise_text(text_of(data, content_type)))

@@ -1,0 +1,1 @@
+"""Reading one HTML page, whether it was fetched or saved."""
