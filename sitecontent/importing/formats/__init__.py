@@ -13,6 +13,7 @@ from .docx_file import read_docx
 from .html_file import read_html
 from .jsonl_file import read_jsonl
 from .markdown_file import read_markdown
+from .wordpress_export import read_wordpress_export
 from .xlsx_file import read_xlsx
 
 
@@ -29,6 +30,7 @@ FORMATS = (
     Format((".docx",), read_docx, files.MAX_WORD_BYTES),
     Format((".csv", ".tsv"), read_csv, files.MAX_TABLE_BYTES),
     Format((".xlsx",), read_xlsx, files.MAX_TABLE_BYTES),
+    Format((".xml",), read_wordpress_export, files.MAX_TABLE_BYTES),
     Format((".jsonl", ".ndjson"), lambda data, name: read_jsonl(data), files.MAX_FILE_BYTES),
 )
 SUFFIXES = (*(suffix for file_format in FORMATS for suffix in file_format.suffixes), ".zip")
