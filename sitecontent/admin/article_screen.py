@@ -12,6 +12,8 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import ngettext
 
 from sitecontent import held_back
+from sitecontent.differences import compare_fields
+from sitecontent.importing.reconciling.source_names import shown_name
 from sitecontent.models import Article
 from sitecontent.text import normalise_text, with_random_suffix
 from sitecontent.writing import UPDATABLE, write_articles
@@ -82,10 +84,10 @@ class ArticleAdmin(ModelAdmin):
     search_fields = ("title", "key", "summary", "body")
     ordering = ("-updated_at",)
     actions = ("publish", "unpublish", "take_source", "keep_edits")
-    readonly_fields = ("differences", "created_at", "updated_at")
+    readonly_fields = ("differences", "imported_from", "created_at", "updated_at")
     fieldsets = (
         (None, {"fields": ("title", "summary", "body", "kind", "published")}),
-        (_("Details"), {"fields": ("key", "url", "is_sample", "created_at", "updated_at")}),
+        (_("Details"), {"fields": ("key", "url", "is_sample", "imported_from", "created_at", "updated_at")}),
     )
 
     class Media:
@@ -133,9 +135,15 @@ class ArticleAdmin(ModelAdmin):
             return str(_("Changed at the source too"))
         return str(_("Automatic summary")) if article.summary_is_automatic else ""
 
+    @admin.display(description=_("imported from"))
+    def imported_from(self, article: Article) -> str:
+        origin = getattr(article, "origin", None)
+        return format_html("<bdi>{}</bdi>", shown_name(origin.source)) if origin else "-"
+
     @admin.display(description=_("Differences"))
     def differences(self, article: Article) -> str:
-        return render_to_string("admin/sitecontent/article/differences.html", {"fields": held_back.compare(article)})
+        fields = compare_fields(article, article.held_back)
+        return render_to_string("admin/sitecontent/article/held_back.html", {"fields": fields})
 
     @admin.action(description=_("Take the source's version of the selected articles"), permissions=["change"])
     def take_source(self, request: HttpRequest, articles: QuerySet[Article]) -> None:

@@ -21,6 +21,7 @@ from .items import Item, SourceError
 from .pipeline import run_import
 from .readers import read_path, read_source
 from .report import Report
+from .web.options import CrawlOptions
 
 logger = logging.getLogger(__name__)
 
@@ -78,11 +79,16 @@ def run_job(job_id: int) -> None:
 
 def _items(job: ImportJob, scratch: Path) -> Iterable[Item]:
     if not job.is_upload:
-        return read_source(job.source, trusted=False, dry_run=job.dry_run)
+        options = _crawl_options(**job.options) if job.options else None
+        return read_source(job.source, trusted=False, dry_run=job.dry_run, options=options)
     with scratch.open("wb") as file:
         for part in list(job.parts.order_by("pk").values_list("pk", flat=True)):
             file.write(UploadPart.objects.get(pk=part).data)
-    return read_path(scratch, job.source)
+    return read_path(scratch, job.source, source=job.options.get("version_of", ""))
+
+
+def _crawl_options(include: list[str], exclude: list[str], selector: str) -> CrawlOptions:
+    return CrawlOptions(tuple(include), tuple(exclude), selector)
 
 
 class _Progress:
@@ -97,5 +103,6 @@ class _Progress:
             self.save()
 
     def save(self, **fields: str) -> None:
-        ImportJob.objects.filter(pk=self.job.pk).update(report=self.report.as_dict(), heard_at=timezone.now(), **fields)
+        report = self.report.as_dict() if fields else {"read": self.report.read, "counts": self.report.counts()}
+        ImportJob.objects.filter(pk=self.job.pk).update(report=report, heard_at=timezone.now(), **fields)
         self.saved_at = time.monotonic()

@@ -1,6 +1,6 @@
 """What a reader yields. A reader is any iterable of these."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 
 class SourceError(Exception):
@@ -19,6 +19,8 @@ class Draft:
     kind: str = ""  # empty: a new article is a guide, and an existing one keeps its kind
     published: bool = True
     notes: tuple[str, ...] = ()  # for the report: what the reader could not keep
+    part: str = field(default="", compare=False)  # the file, and sheet, within which the key is unique
+    source: str = field(default="", compare=False)  # the file, folder or ZIP that was imported
 
 
 @dataclass(frozen=True)

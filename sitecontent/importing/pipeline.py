@@ -1,19 +1,29 @@
 """Takes a reader's items to the database, a batch at a time."""
 
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager, nullcontext
+from dataclasses import replace
+from tempfile import SpooledTemporaryFile
+from typing import IO
 
 from django.core.exceptions import ValidationError
-from django.db import DEFAULT_DB_ALIAS
+from django.db import DEFAULT_DB_ALIAS, transaction
 from django.utils.translation import gettext as _
 
 from sitecontent.models import Article
+from sitecontent.models.articles import wait_for_other_writers
 from sitecontent.signals import articles_written
 from sitecontent.text import normalise_text
-from sitecontent.writing import Author, Change, clean_change, write_articles
+from sitecontent.writing import Author, Change, WriteResult, clean_change, write_articles
 
 from .items import AllOrNothing, Draft, Gone, Item, Skipped, Unchanged
-from .report import Report
+from .reconciling.file_links import links_to_files
+from .reconciling.linked_files import LinkedFiles
+from .reconciling.origins import Origins, identity_of
+from .reconciling.previews import previews_of
+from .reconciling.twins import find_twins
+from .report import MAX_LISTED, MAX_PREVIEWED_CHARS, Note, Report, Titled
 from .rows import describe_errors
 from .summaries import summary_of
 
@@ -29,37 +39,46 @@ def run_import(
     dry_run: bool = False,
     progress: Callable[[Report], object] | None = None,
     overwrite: bool = False,
+    unpublish_absent: bool = False,
 ) -> Report:
     """Editors' changes are kept and reported, unless `overwrite`. `progress` is called after every item.
 
     If the reader raises, what it had yielded is written first.
     """
-    run = _ImportRun(Report(dry_run=dry_run), Author.OVERWRITING_IMPORT if overwrite else Author.IMPORT)
-    try:
-        for item in items:
-            run.take(item)
-            if run.is_due() and not isinstance(items, AllOrNothing):
-                run.write()
-            if progress:
-                progress(run.report)
-    except BaseException:
-        if not isinstance(items, AllOrNothing):
-            run.write()
-        raise
-    run.write()
+    is_one_batch = isinstance(items, AllOrNothing)
+    with SpooledTemporaryFile(BATCH_CHARS, "w+", encoding="utf-8") as scratch:
+        run = _ImportRun(Report(dry_run=dry_run), Author.OVERWRITING_IMPORT if overwrite else Author.IMPORT, scratch)
+        try:
+            for item in items:
+                run.take(item)
+                if run.is_due() and not is_one_batch:
+                    run.write()
+                if progress:
+                    progress(run.report)
+        except BaseException:
+            if not is_one_batch:
+                run.write_the_rest()
+            raise
+        run.write_the_rest()
+    run.compare_with_stored(unpublish_absent=unpublish_absent)
     if not dry_run:
         articles_written.send_robust(sender=Article, ids=[], using=DEFAULT_DB_ALIAS)
     return run.report
 
 
 class _ImportRun:
-    def __init__(self, report: Report, author: Author) -> None:
+    def __init__(self, report: Report, author: Author, scratch: IO[str]) -> None:
         self.report, self.author = report, author
-        self.seen: set[str] = set()
+        self.origins = Origins()
+        self.linked = LinkedFiles(self.origins, scratch)
+        self.seen: set[tuple[str, str]] = set()
+        self.written: set[str] = set()
+        self.created: list[tuple[Titled, str]] = []  # from files, each with its summary
+        self.previewed_chars = 0
         self._start_batch()
 
     def _start_batch(self) -> None:
-        self.changes: list[Change] = []
+        self.drafts: list[tuple[Draft, Change]] = []
         self.gone: list[str] = []
         self.chars, self.started = 0, time.monotonic()
 
@@ -76,41 +95,114 @@ class _ImportRun:
                 self.report.unchanged.append(key)
 
     def _take_draft(self, draft: Draft) -> None:
+        if not (change := self._checked(draft)):
+            return
+        draft = replace(draft, key=change["key"], title=change["title"], part=normalise_text(draft.part))
+        if identity_of(draft) in self.seen:
+            self._skip(draft.part or draft.key, _("An earlier article in this import has the same key."))
+            return
+        self.seen.add(identity_of(draft))
+        if links_to_files(draft):
+            self.linked.hold(draft)
+        else:
+            self._queue(draft, change)
+
+    def _checked(self, draft: Draft) -> Change | None:
         try:
-            change = clean_change(_change_of(draft))
+            return clean_change(_change_of(draft))
         except ValidationError as error:
             self._skip(draft.key or draft.title, describe_errors(error.message_dict))
-            return
-        if change["key"] in self.seen:
-            self._skip(draft.key, _("An earlier article in this import has the same key."))
-            return
-        self.seen.add(change["key"])
-        self.changes.append(change)
+            return None
+
+    def _queue(self, draft: Draft, change: Change) -> None:
+        self.drafts.append((draft, change))
         self.chars += len(draft.body)
 
     def _skip(self, name: str, reason: str) -> None:
         self.report.skipped.append(Skipped(_note(name), _note(reason)))
 
     def is_due(self) -> bool:
-        is_full = len(self.changes) + len(self.gone) >= BATCH_ARTICLES or self.chars >= BATCH_CHARS
+        is_full = len(self.drafts) + len(self.gone) >= BATCH_ARTICLES or self.chars >= BATCH_CHARS
         return is_full or time.monotonic() - self.started >= BATCH_SECONDS
 
     def write(self) -> None:
-        report, changes = self.report, self.changes
-        gone = [{"key": key, "published": False} for key in self.gone if key not in self.seen]
+        queued, gone = self.drafts, self.gone
         self._start_batch()  # first, so that a batch that fails is not tried again on the way out
-        if changes:
-            result = write_articles(changes, author=self.author, dry_run=report.dry_run)
-            report.created += result.created
-            report.changed += result.changed
-            report.unchanged += result.unchanged
-            report.summarised += result.summarised
-            report.kept |= result.kept
-        if gone:
-            result = write_articles(gone, create=False, author=self.author, dry_run=report.dry_run)
-            report.unpublished += result.changed
-            report.kept |= result.kept
+        if queued:
+            self._write_drafts(queued)
+        self._unpublish([key for key in gone if key not in self.written])
         self.started = time.monotonic()
+
+    def write_the_rest(self) -> None:
+        self.write()
+        for draft in self.linked.release():
+            if change := self._checked(draft):
+                self._queue(draft, change)
+            if self.is_due():
+                self.write()
+        self.write()
+
+    def _write_drafts(self, queued: list[tuple[Draft, Change]]) -> None:
+        drafts, changes, is_dry = [draft for draft, _change in queued], {}, self.report.dry_run
+        with nullcontext() if is_dry else _as_the_only_writer():
+            self.origins.choose_keys(drafts)
+            for draft, change in queued:
+                key = self.origins.key_of(draft)
+                slug = self.linked.slugs.get(key)
+                changes[key] = {**change, "key": key, **({"slug": slug} if slug else {})}
+            result = write_articles(changes.values(), author=self.author, dry_run=is_dry)
+            if not is_dry:
+                self.origins.record(drafts)
+        self.written.update(changes)
+        self._report_on(drafts, changes, result)
+
+    def _report_on(self, drafts: list[Draft], changes: Mapping[str, Change], result: WriteResult) -> None:
+        report, created = self.report, set(result.created)
+        report.created += result.created
+        report.changed += result.changed
+        report.unchanged += result.unchanged
+        report.summarised += result.summarised
+        report.kept |= result.kept
+        for key in result.created + result.changed:
+            if not changes[key]["published"] and "published" not in result.kept.get(key, []):
+                report.drafts.append(key)
+        for draft in drafts:
+            key = self.origins.key_of(draft)
+            report.notes += (Note(key, draft.title, _note(text)) for text in draft.notes)
+            if draft.part:
+                self.linked.note(draft)
+            if draft.source and draft.published and key in created:
+                self.created.append((Titled(key, draft.title), changes[key]["summary"]))
+        for preview in previews_of(changes, result) if report.dry_run else ():
+            if len(report.previews) >= MAX_LISTED or self.previewed_chars >= MAX_PREVIEWED_CHARS:
+                break
+            report.previews.append(preview)
+            self.previewed_chars += preview.chars
+
+    def _unpublish(self, keys: list[str]) -> None:
+        if keys:
+            changes = [{"key": key, "published": False} for key in keys]
+            result = write_articles(changes, create=False, author=self.author, dry_run=self.report.dry_run)
+            self.report.unpublished += result.changed
+            self.report.kept |= result.kept
+
+    def compare_with_stored(self, *, unpublish_absent: bool) -> None:
+        report = self.report
+        unread = {each.name for each in report.skipped}  # a file that failed says nothing of its articles
+        absent = [Titled(key, title) for key, title, part in self.origins.absent() if _note(part) not in unread]
+        if unpublish_absent:
+            self._unpublish([each.key for each in absent])
+        unpublished = set(report.unpublished)
+        report.absent = [each for each in absent if each.key not in unpublished]
+        report.twins = list(find_twins(self.created, self.written | unpublished))
+
+
+@contextmanager
+def _as_the_only_writer() -> Iterator[None]:
+    """So that two imports cannot both find one key free."""
+    with transaction.atomic():
+        wait_for_other_writers()
+        yield
 
 
 def _note(text: object) -> str:

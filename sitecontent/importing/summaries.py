@@ -1,5 +1,6 @@
 """A stand-in summary, from an article's opening."""
 
+import re
 from itertools import pairwise
 
 from markdown_it import MarkdownIt
@@ -7,6 +8,7 @@ from markdown_it import MarkdownIt
 SUMMARY_CHARS = 240
 _ENOUGH_CHARS = 80
 _OPENING_CHARS = 2000
+_STRUCK = re.compile(r"~~[^~\n]{1,500}~~")
 _BLOCKS = MarkdownIt("js-default").disable("inline")  # only the few blocks that are used get parsed further
 _INLINE = MarkdownIt("js-default")
 
@@ -18,7 +20,7 @@ def summary_of(body: str, title: str) -> str:
     paragraphs = [text for tag, text in blocks if tag == "p"]
     summary = ""
     for markdown in paragraphs or [text for _tag, text in blocks]:
-        text = plain_text(markdown)
+        text = plain_text(_STRUCK.sub("", markdown))  # a summary has no way to show that a price is no more
         if text != title.strip():
             summary = f"{summary} {text}".strip()
         if len(summary) >= _ENOUGH_CHARS:

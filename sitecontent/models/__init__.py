@@ -1,10 +1,11 @@
 from .articles import Article, Kind
-from .imports import ImportJob, UploadPart
+from .imports import ArticleOrigin, ImportJob, UploadPart
 from .search_tables import SearchBacklog, SearchEntry, SearchState, SearchTerm
 from .web_sources import WebPage, WebSource
 
 __all__ = [
     "Article",
+    "ArticleOrigin",
     "ImportJob",
     "Kind",
     "SearchBacklog",

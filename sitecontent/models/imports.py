@@ -1,10 +1,12 @@
-"""Imports that were started from admin."""
+"""Imports that were started from admin, and where each imported article came from."""
 
 from datetime import timedelta
 
 from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
+
+from .articles import Article
 
 STALLED_AFTER = timedelta(minutes=10)
 
@@ -20,6 +22,7 @@ class ImportJob(models.Model):
     is_upload = models.BooleanField(default=False)
     dry_run = models.BooleanField(_("dry run"), default=False)
     overwrite = models.BooleanField(_("overwrite editors' changes"), default=False)
+    options = models.JSONField(default=dict)  # the other choices on the import's form
     language = models.CharField(max_length=15)  # of the report's reasons
     state = models.CharField(_("state"), max_length=10, choices=State.choices, default=State.WAITING)
     report = models.JSONField(default=dict)
@@ -56,3 +59,18 @@ class UploadPart(models.Model):
 
     def __str__(self) -> str:
         return f"Part {self.pk} of import {self.job_id}"
+
+
+class ArticleOrigin(models.Model):
+    """The file that an article came from, so that another file with the same keys does not overwrite it."""
+
+    article = models.OneToOneField(Article, models.CASCADE, primary_key=True, related_name="origin")
+    source = models.CharField(max_length=500, db_index=True)  # a path on the server, or an upload's name
+    part = models.TextField(blank=True)  # the file and sheet within it
+    given_key = models.CharField(max_length=255, db_index=True)  # the article's differs, if that one was taken
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return f"{self.source}: {self.given_key}"

@@ -63,7 +63,7 @@ def test_an_address_from_admin_is_not_trusted(admin_client, monkeypatch):
     asked = []
     monkeypatch.setattr("sitecontent.importing.readers.read_site", lambda *args, **options: asked.append(options) or [])
     finished(admin_client, admin_client.post(ADD, {"address": "https://help.invalid/"}))
-    assert asked == [{"allow_private": False, "dry_run": False}]
+    assert asked == [{"allow_private": False, "dry_run": False, "options": None}]
 
 
 @pytest.mark.parametrize("form", [{}, {"address": "articles.csv"}, {"upload": "a.pdf"}, {"upload": "big.csv"}])
@@ -140,3 +140,17 @@ def test_an_editor_sees_both_versions_and_decides(admin_client, decision, body):
     assert "<td>חדש במקור</td>" in admin_client.get(path).text
     save_in_admin(admin_client, decision=decision)
     assert Article.objects.values_list("body", "held_back").get() == (body, {})
+
+
+def test_a_dry_run_shows_texts_and_the_report_then_unpublishes_what_is_out_of_date(admin_client):
+    finished(admin_client, admin_client.post(ADD, {"upload": upload()}))
+    newer = upload("שאלה,תשובה\nמתי פתוחה?,<b>בצהריים\n<script>x</script>,בלילה\n".encode(), "חדש.csv")
+    started = admin_client.post(ADD, {"upload": newer, "version_of": "שאלות.csv", "dry_run": "on"})
+    page = finished(admin_client, started).text
+    assert all(words in page for words in ("&lt;b&gt;בצהריים", "<td>בערב</td>", "<td>בלילה</td>", "כבר לא מופיע בקובץ"))
+
+    page = finished(admin_client, admin_client.post(started.url)).text
+    assert 'value="row:מתי-פתוח" aria-label="מתי פתוח?" checked' in page
+    chosen = {"_unpublish": "1", "outdated": list(Article.objects.values_list("key", flat=True))}
+    assert "_unpublish" not in admin_client.post(started.url, chosen, follow=True).text
+    assert list(Article.objects.filter(published=False).values_list("title", flat=True)) == ["מתי פתוח?"]

@@ -131,6 +131,8 @@ def test_a_dry_run_on_the_command_line_lists_what_would_happen(tmp_path):
     call_command("content_import", str(tmp_path), "--dry-run", stdout=output, stderr=warnings)
     assert output.getvalue().splitlines() == [
         "created: file:a.md",
+        "    # מחירון",
+        "    הודעה עולה שקל.",
         "Dry run, so nothing was saved: 1 created, 0 changed, 0 unchanged, 1 skipped.",
     ]
     assert "Skipped b.pdf: This kind of file is unsupported" in warnings.getvalue()

@@ -1,6 +1,7 @@
 """The draft of a file that holds one article."""
 
 import unicodedata
+from dataclasses import replace
 from pathlib import PurePosixPath
 
 from django.utils.translation import gettext as _
@@ -19,7 +20,7 @@ def draft_from_document(name: str, body: str, row: dict[str, object]) -> Draft:
     if not body.strip():
         raise SourceError(_("It holds no text."))
     key = row.get("key") or made_key("file", name)
-    return draft_from_row(row | {"key": key, "title": title, "body": body.strip("\n").rstrip()})
+    return replace(draft_from_row(row | {"key": key, "title": title, "body": body.strip("\n").rstrip()}), part=name)
 
 
 def _split_heading(body: str) -> tuple[str, str]:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
 from django.utils.translation import gettext as _
@@ -56,7 +56,7 @@ def read_rows(header: TableRow, rows: Iterable[TableRow], name: str) -> Iterator
         except SourceError as error:
             yield Skipped(_("%(name)s, row %(row)d") % {"name": name, "row": row.number}, str(error))
         else:
-            yield draft
+            yield replace(draft, part=name)
 
 
 def _columns(header: TableRow) -> dict[str, int]:

@@ -1,0 +1,1 @@
+"""The screens that start an import, follow it and show its report."""

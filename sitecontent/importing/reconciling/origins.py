@@ -1,0 +1,127 @@
+"""Which stored article each draft from a file updates, if any. When in doubt, both are kept."""
+
+from collections.abc import Iterator, Sequence
+from hashlib import sha256
+
+from rapidfuzz import fuzz, utils
+
+from sitecontent.importing.items import Draft
+from sitecontent.models import Article, ArticleOrigin
+
+from .source_names import family_of
+
+_ALIKE_TITLES, _ALIKE_BODIES = 85, 70
+_COMPARED_CHARS = 2000
+_BATCH = 500
+_MADE_PREFIXES = ("file:", "row:")
+
+
+def is_local(draft: Draft) -> bool:
+    """Whether another file may well use this key for something else, as with a row's number or `index.md`."""
+    is_serial = ":" not in draft.key and draft.key[-1:].isdecimal()
+    return bool(draft.source and draft.part) and (is_serial or draft.key.startswith(_MADE_PREFIXES))
+
+
+def identity_of(draft: Draft) -> tuple[str, str]:
+    return draft.part if is_local(draft) else "", draft.key
+
+
+class Origins:
+    """One import's choices. All of its drafts have the same source."""
+
+    def __init__(self) -> None:
+        self._keys: dict[tuple[str, str], str] = {}
+        self._taken: set[str] = set()
+        self._borrowed: set[str] = set()  # these stay the articles of the source that first gave them
+        self._sources: set[str] = set()  # this one, and earlier versions of it under other names
+
+    def key_of(self, draft: Draft) -> str:
+        return self._keys.get(identity_of(draft), draft.key)
+
+    def choose_keys(self, drafts: Sequence[Draft]) -> None:
+        for batch in _batches([draft for draft in drafts if draft.source and identity_of(draft) not in self._keys]):
+            self._choose_keys(batch)
+
+    def _choose_keys(self, drafts: Sequence[Draft]) -> None:
+        given = [draft.key for draft in drafts]
+        candidates: dict[str, list[Article]] = {}
+        articles = Article.objects.select_related("origin").order_by("pk")
+        for article in articles.filter(origin__given_key__in=given):
+            candidates.setdefault(article.origin.given_key, []).append(article)
+        holders = articles.in_bulk(given, field_name="key")
+        for draft in drafts:
+            holder = holders.get(draft.key)
+            key = self._choose(draft, [*candidates.get(draft.key, []), *filter(None, [holder])], holder)
+            self._keys[identity_of(draft)] = key
+            self._taken.add(key)
+            self._sources.add(draft.source)
+
+    def _choose(self, draft: Draft, candidates: list[Article], holder: Article | None) -> str:
+        free = [article for article in candidates if article.key not in self._taken]
+        for article in free:
+            origin = _origin_of(article)
+            if origin and (origin.source, origin.part, origin.given_key) == (draft.source, draft.part, draft.key):
+                return article.key
+        for article in free:
+            if self._may_update(draft, article):
+                return article.key
+        if not holder and draft.key not in self._taken:
+            return draft.key
+        return f"{draft.key[:240]}-{sha256(f'{draft.source} {draft.part}'.encode()).hexdigest()[:8]}"
+
+    def _may_update(self, draft: Draft, article: Article) -> bool:
+        origin = _origin_of(article)
+        is_kin = not origin or family_of(origin.source) == family_of(draft.source)
+        is_sitewide_key = not draft.part or (":" in draft.key and not is_local(draft))
+        if not (article.key == draft.key if is_sitewide_key else _is_alike(draft, article)):
+            return False
+        if origin and is_kin:
+            self._sources.add(origin.source)
+        if is_kin or not is_local(draft):
+            return True
+        # One file of a folder may be corrected and imported alone. Otherwise only the very same text is the same.
+        is_correction = draft.key.startswith("file:") and _is_lone_file(draft)
+        if is_correction or (draft.title, draft.body) == (article.title, article.body):
+            self._borrowed.add(article.key)
+        return article.key in self._borrowed
+
+    def record(self, drafts: Sequence[Draft]) -> None:
+        for batch in _batches([each for each in drafts if each.source and self.key_of(each) not in self._borrowed]):
+            self._record({self.key_of(draft): draft for draft in batch})
+
+    def _record(self, owned: dict[str, Draft]) -> None:
+        stored = Article.objects.filter(key__in=owned).values_list(
+            "key", "pk", "origin__source", "origin__part", "origin__given_key"
+        )
+        origins = [
+            ArticleOrigin(article_id=pk, source=draft.source, part=draft.part, given_key=draft.key)
+            for key, pk, *origin in stored
+            if origin != [(draft := owned[key]).source, draft.part, draft.key]
+        ]
+        ArticleOrigin.objects.bulk_create(
+            origins, update_conflicts=True, unique_fields=["article"], update_fields=["source", "part", "given_key"]
+        )
+
+    def absent(self) -> Iterator[tuple[str, str, str]]:
+        """The key, title and part of each published article that this source once gave, and did not give now."""
+        earlier = Article.objects.published().filter(origin__source__in=self._sources)
+        rows = earlier.order_by("pk").values_list("key", "title", "origin__part")
+        return (row for row in rows if row[0] not in self._taken)
+
+
+def _batches(drafts: Sequence[Draft]) -> Iterator[Sequence[Draft]]:
+    return (drafts[start : start + _BATCH] for start in range(0, len(drafts), _BATCH))
+
+
+def _origin_of(article: Article) -> ArticleOrigin | None:
+    return getattr(article, "origin", None)
+
+
+def _is_lone_file(draft: Draft) -> bool:
+    return draft.source == draft.part or draft.source.endswith((f"/{draft.part}", f"\\{draft.part}"))
+
+
+def _is_alike(draft: Draft, article: Article) -> bool:
+    if fuzz.ratio(draft.title, article.title, processor=utils.default_process) >= _ALIKE_TITLES:
+        return True
+    return fuzz.ratio(draft.body[:_COMPARED_CHARS], article.body[:_COMPARED_CHARS]) >= _ALIKE_BODIES
