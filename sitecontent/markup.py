@@ -10,6 +10,8 @@ from django.utils.safestring import SafeString, mark_safe
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
+from sandy_text.page_marks import without_page_marks
+
 from .text import slug_of
 
 # Raw HTML is shown as text. `breaks` keeps the lines of bodies that were saved with single newlines.
@@ -43,7 +45,7 @@ class Rendered:
 
 
 def render_markdown(body: str) -> Rendered:
-    tokens = _MARKDOWN.parse(body)
+    tokens = _MARKDOWN.parse(without_page_marks(body))
     headings = []
     seen: Counter[str] = Counter()
     for opening, inline in pairwise(tokens):

@@ -22,10 +22,11 @@ from . import partial_answers, replies
 from .citing import drawn_on
 from .demo_model import DemoProvider
 from .link_policy import GuardedText
+from .page_links import citation
 from .prompt import opening_request
 from .review import review
 from .tools import ToolState
-from .values import Answer, Citation, Delta, Question, Status
+from .values import Answer, Delta, Question, Status
 
 MAX_CALLS = 4
 
@@ -148,9 +149,12 @@ class ModelAttempt:
             outcome=Outcome.ANSWERED,
             text=written,
             written=written,
-            sources=[Citation.of(article) for article in drawn_on(written, self.seen)],
+            sources=[citation(article, self._read_of(article), written) for article in drawn_on(written, self.seen)],
             read_digests={reading.article.key: reading.article.digest for reading in self.seen},
         )
+
+    def _read_of(self, article: knowledge.Article) -> str:
+        return "\n".join(reading.text for reading in self.seen if reading.article.key == article.key)
 
 
 def _fallback_reason(ended: Ended) -> str:

@@ -15,6 +15,7 @@ from sandy.models.conversations import is_failure
 from sandy_text.urls import canonical
 
 from .handoff import truthful
+from .page_links import citation
 from .values import Answer, Citation, Question
 
 MAX_RELATED = 3
@@ -65,7 +66,7 @@ def _by_rules(question: Question, why: str, read_keys: Sequence[str]) -> Answer:
         outcome=Outcome.QUOTED,
         reason=why,
         text="\n\n".join([question.config.reply_quoted, *map(_as_markdown, worded)]),
-        sources=[Citation.of(quote.article) for quote in quotes],
+        sources=[citation(quote.article, quote.text, question.text) for quote in quotes],
         reads=[(quote.article.key, len(quote.text)) for quote in worded],
     )
 

@@ -9,6 +9,7 @@ from functools import lru_cache
 
 from sandy.conf import deployment
 from sandy.models.knowledge import CatalogState, Entry, EntryQuerySet
+from sandy_text.page_marks import Pages
 from sandy_text.storable import storable
 from sandy_text.urls import canonical
 
@@ -67,14 +68,13 @@ def articles(keys: Iterable[str], redact: Redact | None = None) -> dict[str, Art
 def _redacted(article: Article, redact: Redact) -> Article:
     if redact is unchanged:
         return article
-    return replace(
-        article, title=redact(article.title), summary=redact(article.summary), body=_redacted_body(article.body, redact)
-    )
+    body, pages = _redacted_text(article.body, article.pages, redact)
+    return replace(article, title=redact(article.title), summary=redact(article.summary), body=body, pages=pages)
 
 
 @lru_cache(maxsize=64)
-def _redacted_body(body: str, redact: Redact) -> str:
-    return redact(body)
+def _redacted_text(body: str, pages: Pages, redact: Redact) -> tuple[str, Pages]:
+    return redact(body), tuple((number, redact(text)) for number, text in pages)
 
 
 def still_published(listed: EntryQuerySet) -> set[tuple[str, str]]:

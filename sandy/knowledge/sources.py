@@ -20,6 +20,7 @@ from django.utils.module_loading import import_string
 from sandy.conf import deployment
 from sandy.models.knowledge import MAX_KEY_CHARS, EntryQuerySet
 from sandy_text import markdown
+from sandy_text.page_marks import marked_pages, without_page_marks
 from sandy_text.storable import storable
 
 from .values import Article, digest_of
@@ -112,9 +113,15 @@ class ContentSource:
 
 @lru_cache(maxsize=64)  # an article is read afresh for each answer, and has seldom changed
 def _converted(key: str, title: str, summary: str, url: str, body: str, to_markdown: Callable[[str], str]) -> Article:
-    body = to_markdown(storable(body))
+    marked = to_markdown(storable(body))
+    body, pages = without_page_marks(marked), marked_pages(marked) if _may_be_a_pdf(url) else ()
     summary = markdown.opening(to_markdown(summary) if summary else body, MAX_SUMMARY_CHARS if summary else 300)
-    return Article(key, title, summary, url, body, digest_of(key, title, summary, url, body))
+    return Article(key, title, summary, url, body, digest_of(key, title, summary, url, body), pages)
+
+
+def _may_be_a_pdf(url: str) -> bool:
+    """An uploaded PDF is shown as a page of this site. Another site may serve one under any name."""
+    return ".pdf" in url.lower() or not url.startswith(f"{deployment().site_url}/")
 
 
 def sources() -> tuple[ContentSource, ...]:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from sandy.core.retrieval.passage_choice import ScoredPassage
+from sandy_text.page_marks import Pages
 
 Redact = Callable[[str], str]
 
@@ -35,6 +36,7 @@ class Article:
     url: str
     body: str
     digest: str  # of the text as published, whether or not this copy is redacted
+    pages: Pages = ()  # where `url` is a PDF
 
 
 @dataclass(frozen=True)

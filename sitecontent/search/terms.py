@@ -6,6 +6,7 @@ from enum import StrEnum
 from functools import lru_cache
 
 from sandy_text import hebrew
+from sandy_text.page_marks import without_page_marks
 
 _LAYOUT_VERSION = 1  # raise it when an article's terms change, so that the index is built again
 LONG_TITLE_WORDS = 12
@@ -27,6 +28,7 @@ def version() -> str:
 
 
 def words_of(title: str, summary: str, body: str) -> Words:
+    body = without_page_marks(body)
     in_title, in_summary, in_headings, in_body = (
         hebrew.search_words(text, with_parts=True) for text in (title, summary, "\n".join(_HEADING.findall(body)), body)
     )

@@ -66,7 +66,7 @@ def test_an_address_from_admin_is_not_trusted(admin_client, monkeypatch):
     assert asked == [{"allow_private": False, "dry_run": False, "options": None}]
 
 
-@pytest.mark.parametrize("form", [{}, {"address": "articles.csv"}, {"upload": "a.pdf"}, {"upload": "big.csv"}])
+@pytest.mark.parametrize("form", [{}, {"address": "articles.csv"}, {"upload": "a.odt"}, {"upload": "big.csv"}])
 def test_a_bad_source_is_an_error_on_the_form(admin_client, monkeypatch, form):
     if "upload" in form:
         monkeypatch.setattr(import_jobs, "MAX_UPLOAD_BYTES", 10 if "big" in form["upload"] else 1000)

@@ -58,7 +58,7 @@ def test_an_html_file_gives_its_text_and_no_script(tmp_path):
 
 
 def test_bad_files_are_named_and_the_rest_of_a_folder_imports(tmp_path):
-    bad = {"a.pdf": "x", "b.docx": "x", "c.xlsx": "x", "d.md": "---\na: b: c\n---\nx", "e.md": "", "f.jsonl": "{"}
+    bad = {"a.odt": "x", "b.docx": "x", "c.xlsx": "x", "d.md": "---\na: b: c\n---\nx", "e.md": "", "f.jsonl": "{"}
     for name, text in {**bad, "good.md": PAGE, ".DS_Store": "x", "~$b.docx": "x"}.items():
         (tmp_path / name).write_text(text)
     (tmp_path / "link.md").symlink_to(tmp_path / "good.md")
@@ -126,7 +126,7 @@ def test_only_the_command_line_may_name_a_path(tmp_path):
 
 def test_a_dry_run_on_the_command_line_lists_what_would_happen(tmp_path):
     (tmp_path / "a.md").write_text(PAGE)
-    (tmp_path / "b.pdf").write_text("x")
+    (tmp_path / "b.odt").write_text("x")
     output, warnings = StringIO(), StringIO()
     call_command("content_import", str(tmp_path), "--dry-run", stdout=output, stderr=warnings)
     assert output.getvalue().splitlines() == [
@@ -135,11 +135,11 @@ def test_a_dry_run_on_the_command_line_lists_what_would_happen(tmp_path):
         "    הודעה עולה שקל.",
         "Dry run, so nothing was saved: 1 created, 0 changed, 0 unchanged, 1 skipped.",
     ]
-    assert "Skipped b.pdf: This kind of file is unsupported" in warnings.getvalue()
+    assert "Skipped b.odt: This kind of file is unsupported" in warnings.getvalue()
     assert not Article.objects.exists()
 
 
 def test_an_import_in_which_everything_was_skipped_fails(tmp_path):
-    (tmp_path / "b.pdf").write_text("x")
+    (tmp_path / "b.odt").write_text("x")
     with pytest.raises(CommandError, match="Nothing could be imported"):
         call_command("content_import", str(tmp_path), stderr=StringIO())

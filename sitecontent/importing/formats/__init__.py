@@ -13,6 +13,7 @@ from .docx_file import read_docx
 from .html_file import read_html
 from .jsonl_file import read_jsonl
 from .markdown_file import read_markdown
+from .pdf import read_pdf
 from .wordpress_export import read_wordpress_export
 from .xlsx_file import read_xlsx
 
@@ -28,6 +29,7 @@ FORMATS = (
     Format((".md", ".markdown"), read_markdown, files.MAX_PAGE_BYTES),
     Format((".html", ".htm"), read_html, files.MAX_PAGE_BYTES),
     Format((".docx",), read_docx, files.MAX_WORD_BYTES),
+    Format((".pdf",), read_pdf, files.MAX_PDF_BYTES),
     Format((".csv", ".tsv"), read_csv, files.MAX_TABLE_BYTES),
     Format((".xlsx",), read_xlsx, files.MAX_TABLE_BYTES),
     Format((".xml",), read_wordpress_export, files.MAX_TABLE_BYTES),

@@ -1,0 +1,1 @@
+"""From the pieces on all the pages to headings, paragraphs, lists and tables, in reading order."""
