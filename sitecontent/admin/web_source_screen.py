@@ -3,7 +3,9 @@
 from collections.abc import Collection
 from typing import TYPE_CHECKING, Any
 
+from django import forms
 from django.contrib import admin
+from django.core.exceptions import ValidationError
 from django.db.models import Count, QuerySet
 from django.forms import BaseForm
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
@@ -12,9 +14,12 @@ from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 
 from sandy_background import start_task
+from sitecontent.importing import SourceError
 from sitecontent.importing.pages.page_urls import readable
+from sitecontent.importing.web.site_reader import MAX_LISTED
+from sitecontent.importing.web.source_record import options_of
 from sitecontent.importing.web.syncing import sync_source
-from sitecontent.models import WebSource
+from sitecontent.models import Article, WebSource
 
 if TYPE_CHECKING:
     ModelAdmin = admin.ModelAdmin[WebSource]
@@ -30,13 +35,38 @@ _WRITTEN = {
     "kept": _("Editor's version kept"),
     "skipped": _("Skipped"),
 }
+_PATTERNS = _(
+    "A pattern is a part of an address, in Hebrew or in English. <code dir='ltr'>/blog</code> is that page and all "
+    "under it, <code dir='ltr'>sale</code> is any address with that word, and <code>*</code> stands for any text."
+)
+
+
+class WebSourceForm(forms.ModelForm):  # type: ignore[type-arg]
+    class Meta:
+        widgets = {
+            "include": forms.Textarea({"rows": 3, "dir": "ltr", "class": "vLargeTextField"}),
+            "exclude": forms.Textarea({"rows": 3, "dir": "ltr", "class": "vLargeTextField"}),
+            "selector": forms.TextInput({"dir": "ltr", "class": "vTextField"}),
+        }
+
+    def clean(self) -> None:
+        for name in self.Meta.widgets:
+            try:
+                options_of(WebSource(**{name: self.cleaned_data.get(name, "")})).check()
+            except SourceError as error:
+                self.add_error(name, ValidationError(str(error)))
 
 
 @admin.register(WebSource)
 class WebSourceAdmin(ModelAdmin):
     list_display = ("shown_url", "state", "crawled_at", "last_report", "page_count", "nightly")
-    fields = ("shown_url", "nightly", "state", "crawled_at", "last_report", "skipped_pages")
-    readonly_fields = ("shown_url", "state", "crawled_at", "last_report", "skipped_pages")
+    form = WebSourceForm
+    readonly_fields = ("shown_url", "shown_method", "state", "crawled_at", "last_report", "skipped_pages", "notes")
+    fieldsets = (
+        (None, {"fields": ("shown_url", "nightly", "shown_method", "state", "crawled_at", "last_report")}),
+        (_("What to read"), {"fields": ("include", "exclude", "selector"), "description": _PATTERNS}),
+        (_("What was left out"), {"fields": ("skipped_pages", "notes")}),
+    )
     actions = ("sync_now",)
     ordering = ("id",)
 
@@ -45,6 +75,14 @@ class WebSourceAdmin(ModelAdmin):
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False  # importing a URL adds it
+
+    def has_change_permission(self, request: HttpRequest, obj: WebSource | None = None) -> bool:
+        """Whoever may import a site may look after it."""
+        may_import = request.user.has_perms(["sitecontent.add_article", "sitecontent.change_article"])
+        return may_import or super().has_change_permission(request, obj)
+
+    def has_view_permission(self, request: HttpRequest, obj: WebSource | None = None) -> bool:
+        return self.has_change_permission(request, obj) or super().has_view_permission(request, obj)
 
     def has_sync_permission(self, request: HttpRequest) -> bool:
         return self.has_change_permission(request) and request.user.has_perm("sitecontent.change_article")
@@ -62,7 +100,7 @@ class WebSourceAdmin(ModelAdmin):
         return super().render_change_form(request, context | extra, *args, **kwargs)
 
     def save_model(self, request: HttpRequest, obj: WebSource, form: BaseForm, change: bool) -> None:
-        obj.save(update_fields=["nightly"])  # a sync may be writing the rest
+        obj.save(update_fields=["nightly", "include", "exclude", "selector"])  # a sync may be writing the rest
 
     def response_change(self, request: HttpRequest, obj: WebSource) -> HttpResponse:
         if "_sync" not in request.POST or not self.has_sync_permission(request):
@@ -79,6 +117,13 @@ class WebSourceAdmin(ModelAdmin):
     @admin.display(description=_("address"), ordering="address")
     def shown_url(self, source: WebSource) -> str:
         return format_html('<span dir="ltr" style="overflow-wrap: anywhere">{}</span>', readable(source.address))
+
+    @admin.display(description=_("how it is read"))
+    def shown_method(self, source: WebSource) -> str:
+        refusal = source.report.get("api_refusal")
+        if not refusal or source.method != WebSource.Method.CRAWL:
+            return source.get_method_display()
+        return format_html("{} <bdi>{}</bdi>", _("Page by page, since the site's API could not be used:"), refusal)
 
     @admin.display(description=_("state"))
     def state(self, source: WebSource) -> str:
@@ -102,4 +147,12 @@ class WebSourceAdmin(ModelAdmin):
     def skipped_pages(self, source: WebSource) -> str:
         listed = source.report.get("skipped", [])
         more = source.report.get("counts", {}).get("skipped", 0) - len(listed)
+        return render_to_string("admin/sitecontent/websource/skipped.html", {"listed": listed, "more": more})
+
+    @admin.display(description=_("Not kept whole"))
+    def notes(self, source: WebSource) -> str:
+        noted = source.pages.filter(key__in=Article.objects.published().values("key")).exclude(notes=[])
+        rows = noted.order_by("id").values_list("address", "notes")[:MAX_LISTED]
+        listed = [{"name": readable(address), "reason": " ".join(notes)} for address, notes in rows]
+        more = noted.count() - len(listed)
         return render_to_string("admin/sitecontent/websource/skipped.html", {"listed": listed, "more": more})

@@ -10,8 +10,8 @@ from sitecontent.importing.items import Skipped
 from sitecontent.importing.pages.page_urls import Scope, crawlable, crawlable_or_none, readable
 
 from . import limits
-from .fetching import FetchError
-from .polite_client import LimitReached, PoliteClient, status_reason
+from .fetching import FetchError, status_reason
+from .polite_client import LimitReached, PoliteClient
 from .sitemap_parser import ParsedSitemap, parse_sitemap
 
 
@@ -20,6 +20,7 @@ class Discovery:
 
     def __init__(self, client: PoliteClient, scope: Scope) -> None:
         self.pages: dict[str, None] = {}
+        self.mapped: set[str] = set()  # without those that only a feed lists: a feed holds just the latest
         self.complete = True
         self._client, self._scope, self._site = client, scope, Scope(scope.site)
         self._seen: set[str] = set()
@@ -31,7 +32,7 @@ class Discovery:
         for listed in declared:
             yield from self._walk(listed, start, optional=True)
         for guess in (f"{self._scope.path}/sitemap.xml", "/sitemap.xml"):
-            if not self.pages and (url := urljoin(start, guess)) not in self._seen:
+            if not self.mapped and (url := urljoin(start, guess)) not in self._seen:
                 try:
                     sitemap = self._read(url)
                 except (FetchError, ValueError):
@@ -94,6 +95,8 @@ class Discovery:
                 self._stray_count += 1
             elif page in self._scope and len(self.pages) <= limits.PAGES:
                 self.pages[page] = None
+                if not sitemap.is_feed:
+                    self.mapped.add(page)
         if len(sitemap.pages) > limits.SITEMAP_ENTRIES:
             self.complete = False
             reason = _("Only its first %(limit)d addresses were read.") % {"limit": limits.SITEMAP_ENTRIES}

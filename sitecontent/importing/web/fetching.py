@@ -50,6 +50,11 @@ class FetchedResponse:
     def content_type(self) -> str:
         return self.headers.get("Content-Type", "").lower()
 
+    @property
+    def is_failure(self) -> bool:
+        """The server could not answer now, which says nothing about what was asked for."""
+        return self.status == 429 or self.status >= 500
+
 
 def is_public(ip: IPAddress) -> bool:
     if isinstance(ip, ipaddress.IPv6Address):
@@ -79,6 +84,10 @@ def fetch(url: str, *, allow_private: bool, max_bytes: int, headers: Mapping[str
         raise Unreachable(_("The site's security certificate is not valid.")) from error
     except (OSError, ValueError, HTTPError, http.client.HTTPException) as error:
         raise Unreachable(_("The connection failed or was cut short.")) from error
+
+
+def status_reason(status: int) -> str:
+    return _("The server answered %(status)d.") % {"status": status}
 
 
 def too_large(max_bytes: int) -> str:

@@ -1,5 +1,6 @@
 """What earlier crawls of a source learnt."""
 
+from dataclasses import dataclass, field
 from hashlib import sha256
 
 from sitecontent.importing.items import Draft
@@ -8,17 +9,30 @@ from sitecontent.models import Article, WebPage, WebSource
 from sitecontent.text import normalise_text
 
 from .fetching import FetchedResponse
+from .source_record import SourceRecord, options_of
 
+# Raise it when pages or PDFs are read differently: each is then fetched once more, though it has not changed.
+READER_VERSION = 1
 _MAX_VALIDATOR_CHARS = 500
 
 
+@dataclass(frozen=True)
+class Surroundings:
+    """What a page holds besides its article. It is stored, since a 304 does not bring it."""
+
+    links: list[str] | None = None  # None where the crawl does not go by links
+    pdfs: list[str] = field(default_factory=list)
+    contacts: list[str] = field(default_factory=list)
+
+
 class CrawlMemory:
-    def __init__(self, url: str, *, dry_run: bool) -> None:
-        self.source = WebSource.objects.filter(address=url).first()
-        self._url, self._dry_run = url, dry_run
-        self._rows = WebPage.objects.filter(source__address=url)
-        self.pages = {page.key: page for page in self._rows.defer("links").order_by("id")}
+    def __init__(self, record: SourceRecord) -> None:
+        self._record = record
+        self._reader = f"{READER_VERSION} {record.options.selector}".strip()
+        self._rows = WebPage.objects.filter(source=record.source) if record.source else WebPage.objects.none()
+        self.pages = {page.key: page for page in self._rows.defer("links", "pdfs", "contacts", "notes").order_by("id")}
         self._with_links = set(self._rows.filter(links__isnull=False).values_list("key", flat=True))
+        self._keys = {key_of(page.address): page.key for page in self.pages.values()}
         self.published: set[str] = set()
         self._written: set[str] = set()
         articles = Article.objects.published().filter(key__in=self._rows.values("key"))
@@ -28,39 +42,53 @@ class CrawlMemory:
             if key in self.pages and self.pages[key].digest in (_digest(title, body, summary), _digest(title, body)):
                 self._written.add(key)
 
+    def key_at(self, url: str) -> str:
+        """It is made from the address, unless the article moved there with a key of its own."""
+        key = key_of(url)
+        return self._keys.get(key, key)
+
+    def came_from_api(self, key: str) -> bool:
+        return key in self.pages and self.pages[key].reader in WebSource.Method.values
+
     def conditions(self, url: str, *, need_links: bool) -> dict[str, str]:
-        """Empty unless the article holds the very text that came with the validators.
+        """Empty unless the article holds the very text that came with the validators, read as it would be today.
 
         So a write that failed, was interrupted or was held back for an editor cannot hide behind a 304.
         """
-        key = key_of(url)
-        if key not in self._written or self.pages[key].address != url or (need_links and key not in self._with_links):
+        key = self.key_at(url)
+        if key not in self._written or (need_links and key not in self._with_links):
             return {}
         page = self.pages[key]
+        if page.address != url or page.reader != self._reader:
+            return {}
         headers = {"If-None-Match": page.etag, "If-Modified-Since": page.last_modified}
         return {name: value for name, value in headers.items() if value}
 
     def holds(self, key: str, body: str) -> bool:
         return Article.objects.filter(key=key, body=body).exists()
 
-    def links(self, key: str) -> list[str]:
-        return self._rows.filter(key=key).values_list("links", flat=True).first() or []
+    def surroundings(self, key: str) -> Surroundings:
+        return Surroundings(*self._rows.filter(key=key).values_list("links", "pdfs", "contacts").first() or ())
 
-    def remember(self, draft: Draft, response: FetchedResponse, links: list[str] | None) -> None:
-        """The first article saves the source, so a mistyped URL leaves nothing behind."""
-        if self._dry_run:
+    def is_wanted_elsewhere(self, page: WebPage) -> bool:
+        """Whether another source, such as a part of the same site, still brings in this page."""
+        others = WebSource.objects.filter(pages__key=page.key).exclude(pk=page.source_id)
+        return any(options_of(source).allows(page.address) for source in others)
+
+    def remember(self, draft: Draft, response: FetchedResponse, around: Surroundings) -> None:
+        validators = {"etag": _validator(response, "ETag"), "last_modified": _validator(response, "Last-Modified")}
+        self._store(draft, address=response.url, reader=self._reader, **validators, **vars(around))
+
+    def remember_entry(self, draft: Draft, api: WebSource.Method) -> None:
+        self._store(draft, address=draft.url, reader=api)
+
+    def _store(self, draft: Draft, **values: object) -> None:
+        if self._record.is_dry_run:
             return
-        self.source = self.source or WebSource.objects.get_or_create(address=self._url)[0]
-        page = WebPage(
-            source=self.source,
-            key=draft.key,
-            address=response.url,
-            digest=_digest(draft.title, draft.body, draft.summary),
-            etag=_validator(response, "ETag"),
-            last_modified=_validator(response, "Last-Modified"),
-            links=links,
-        )
-        fields = ["address", "digest", "etag", "last_modified", "links"]
+        digest = _digest(draft.title, draft.body, draft.summary)
+        notes = [normalise_text(note) for note in draft.notes]
+        page = WebPage(source=self._record.saved(), key=draft.key, digest=digest, notes=notes, **values)
+        fields = [each.name for each in WebPage._meta.fields if each.name not in ("id", "source", "key")]
         WebPage.objects.bulk_create(
             [page], update_conflicts=True, unique_fields=["source", "key"], update_fields=fields
         )

@@ -2,17 +2,16 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from time import monotonic, sleep
-from urllib.parse import urljoin
+from time import monotonic, sleep, time
 
+from django.utils.http import parse_http_date_safe
 from django.utils.translation import gettext as _
-from protego import Protego
 
-from sitecontent.importing.pages.decoding import text_of
 from sitecontent.importing.pages.page_urls import Scope, crawlable, readable
 
 from . import limits
 from .fetching import FetchedResponse, FetchError, fetch, is_public
+from .robots import Robots
 
 _PERMANENT = (301, 308)
 _REDIRECTS = (*_PERMANENT, 302, 303, 307)
@@ -23,32 +22,35 @@ class LimitReached(Exception):
 
 
 @dataclass(frozen=True)
+class Trail:
+    """The redirects that a request met."""
+
+    hops: tuple[str, ...] = ()
+    is_permanent: bool = True  # none was a temporary one
+
+
+@dataclass(frozen=True)
 class Arrival:
     response: FetchedResponse
-    is_permanent: bool  # no redirect on the way was a temporary one
+    trail: Trail
 
 
-def status_reason(status: int) -> str:
-    return _("The server answered %(status)d.") % {"status": status}
+class LeftScope(FetchError):
+    def __init__(self, trail: Trail) -> None:
+        reason = _("It redirects to %(address)s, outside the address being imported.")
+        super().__init__(reason % {"address": readable(trail.hops[-1])})
+        self.trail = trail
 
 
 class PoliteClient:
     def __init__(self, *, allow_private: bool, heartbeat: Callable[[], None] = lambda: None) -> None:
         self.met_private_ip = False
+        self.robots = Robots(lambda url: self.get(url, within=None).response)
         self._allow_private = allow_private
         self._heartbeat = heartbeat
-        self._robots = Protego.parse("")
         self._deadline = monotonic() + limits.CRAWL_SECONDS
         self._bytes = 0
-        self._rest_since = self._pause = 0.0
-
-    def read_robots(self, url: str) -> list[str]:
-        """Returns the sitemaps that it names. A site whose rules cannot be read is not crawled."""
-        response = self.get(urljoin(url, "/robots.txt"), within=None).response
-        if response.status == 429 or response.status >= 500:
-            raise FetchError(f"robots.txt: {status_reason(response.status)}")
-        self._robots = Protego.parse(text_of(response.body[: limits.ROBOTS_BYTES], response.content_type))
-        return list(self._robots.sitemaps)
+        self._rest_since = self._pause = self._crawl_delay = 0.0
 
     def get(
         self,
@@ -56,31 +58,31 @@ class PoliteClient:
         *,
         within: Scope | None,
         max_bytes: int | None = None,
-        conditions: Callable[[str], Mapping[str, str]] = lambda url: {},
+        headers: Callable[[str], Mapping[str, str]] = lambda url: {},
     ) -> Arrival:
-        """Every URL on the way is checked like the first."""
-        is_permanent = True
+        """Every URL on the way is checked like the first. Only robots.txt itself is asked for `within` no scope."""
+        trail = Trail()
         for _hop in range(limits.REDIRECTS + 1):
-            if not self._robots.can_fetch(url, limits.ROBOT_NAME):
-                raise FetchError(_("robots.txt does not allow reading it."))
-            response = self._patient_request(url, max_bytes or limits.PAGE_BYTES, conditions(url))
+            if within is not None:
+                if not self.robots.allow(url):
+                    raise FetchError(_("robots.txt does not allow reading it."))
+                self._crawl_delay = self.robots.delay(url)
+            response = self._patient_request(url, max_bytes or limits.PAGE_BYTES, headers(url))
             if response.status not in _REDIRECTS or "Location" not in response.headers:
-                return Arrival(response, is_permanent)
-            is_permanent = is_permanent and response.status in _PERMANENT
+                return Arrival(response, trail)
             url = _destination(response)
+            trail = Trail((*trail.hops, url), trail.is_permanent and response.status in _PERMANENT)
             if within is not None and url not in within:
-                reason = _("It redirects to %(address)s, outside the address being imported.")
-                raise FetchError(reason % {"address": readable(url)})
+                raise LeftScope(trail)
         raise FetchError(_("It redirects more than %(limit)d times.") % {"limit": limits.REDIRECTS})
 
     def _patient_request(self, url: str, max_bytes: int, headers: Mapping[str, str]) -> FetchedResponse:
         response = self._request(url, max_bytes, headers)
-        asked = response.headers.get("Retry-After", "").strip()[:9]
-        if response.status == 429 or (response.status == 503 and asked):
-            seconds = int(asked) if asked.isdecimal() else limits.BACK_OFF_SECONDS
+        if response.status == 429 or (response.status == 503 and response.headers.get("Retry-After")):
+            seconds = _seconds_to_wait(response)
             if seconds > limits.RETRY_AFTER_SECONDS:
                 raise LimitReached(_("The site asked to come back later."))
-            self._pause = seconds
+            self._pause = max(self._pause, seconds)
             return self._request(url, max_bytes, headers)
         return response
 
@@ -96,7 +98,7 @@ class PoliteClient:
         return response
 
     def _wait(self) -> None:
-        turn = self._rest_since + max(self._pause, self._robots.crawl_delay(limits.ROBOT_NAME) or 0)
+        turn = self._rest_since + max(self._pause, self._crawl_delay)
         if max(turn, monotonic()) > self._deadline:
             raise LimitReached(
                 _("The crawl reached its limit of %(limit)d hours.") % {"limit": limits.CRAWL_SECONDS // 3600}
@@ -109,6 +111,15 @@ class PoliteClient:
         while (left := turn - monotonic()) > 0:
             sleep(min(left, 30))
             self._heartbeat()
+
+
+def _seconds_to_wait(response: FetchedResponse) -> float:
+    asked = response.headers.get("Retry-After", "").strip()
+    if asked.isdecimal():
+        return int(asked[:9])
+    if (until := parse_http_date_safe(asked)) is None:
+        return limits.BACK_OFF_SECONDS
+    return until - (parse_http_date_safe(response.headers.get("Date", "")) or time())  # by the server's own clock
 
 
 def _destination(response: FetchedResponse) -> str:

@@ -9,13 +9,13 @@ from django.utils import timezone
 
 from sitecontent.importing.items import Item, Skipped, SourceError
 from sitecontent.importing.pages.page_urls import crawlable
-from sitecontent.models import WebSource
 from sitecontent.text import normalise_text
 
-from .crawl import Crawl
-from .memory import CrawlMemory
+from .apis.wordpress import site_of_api
+from .crawl.site_pass import SitePass
 from .options import CrawlOptions
 from .polite_client import PoliteClient
+from .source_record import SourceRecord
 
 MAX_LISTED = 200
 
@@ -28,20 +28,21 @@ def read_site(
     options: CrawlOptions | None = None,
     heartbeat: Callable[[], None] = lambda: None,
 ) -> Iterator[Item]:
-    """A site's pages. Unless this is a dry run, the URL is saved as a web source.
+    """A site's pages. Unless this is a dry run, the URL is saved as a web source, with its `options`.
+    None stands for the options that it already has.
 
     Raises SourceError, while it is read, if the site cannot be read at all.
     """
     try:
-        url = crawlable(url)
+        url = site_of_api(crawlable(url))
     except ValueError as error:
         raise SourceError(str(error)) from error
     if options:
         options.check()
     allowed_to_all = getattr(settings, "IMPORT_PRIVATE_ADDRESSES", False)
     client = PoliteClient(allow_private=allow_private or allowed_to_all, heartbeat=heartbeat)
-    crawl = Crawl(url, client, CrawlMemory(url, dry_run=dry_run))
-    saved = WebSource.objects.none() if dry_run else WebSource.objects.filter(address=url)
+    record = SourceRecord(url, options, dry_run=dry_run)
+    crawl = SitePass(record, client)
     counts: Counter[str] = Counter()
     skipped: list[dict[str, str]] = []
     try:
@@ -50,14 +51,19 @@ def read_site(
             if isinstance(item, Skipped) and len(skipped) < MAX_LISTED:
                 skipped.append({name: normalise_text(text)[:500] for name, text in asdict(item).items()})
             yield item
+        if crawl.findings.found and not dry_run:
+            record.saved()  # new options count though every page answered 304
     except SourceError as error:
-        saved.update(crawled_at=timezone.now(), problem=str(error), report={})
+        record.update(crawled_at=timezone.now(), problem=str(error), report={})
         raise
     finally:
         # A public site gets no standing permission, so nothing that its DNS says later leads a sync inside.
         if allow_private and client.met_private_ip:
-            saved.update(allow_private=True)
-    problem = crawl.problem
+            record.update(allow_private=True)
+    problem = crawl.findings.problem
     if not problem and skipped and not counts["draft"] + counts["unchanged"]:
         problem = skipped[0]["reason"]
-    saved.update(crawled_at=timezone.now(), problem=problem, report={"counts": counts, "skipped": skipped})
+    report = {"counts": counts, "skipped": skipped, "api_refusal": crawl.api.refusal}
+    record.update(
+        crawled_at=timezone.now(), problem=problem, report=report, method=crawl.api.method, api_url=crawl.api_url
+    )

@@ -7,8 +7,10 @@ from django.utils import translation
 
 from sitecontent.importing import run_import
 from sitecontent.importing.web import polite_client
+from sitecontent.importing.web.options import CrawlOptions
 from sitecontent.importing.web.site_reader import read_site
 
+from .apis import WordPress, Zendesk
 from .site import Site
 
 PUBLIC = "93.184.216.34"
@@ -69,7 +71,19 @@ def site():
 
 @pytest.fixture
 def crawl(db):
-    def run(address, allow_private=True, dry_run=False, **options):
-        return run_import(read_site(address, allow_private=allow_private, dry_run=dry_run), dry_run=dry_run, **options)
+    def run(address, allow_private=True, dry_run=False, overwrite=False, **chosen):
+        options = CrawlOptions(**chosen) if chosen else None
+        items = read_site(address, allow_private=allow_private, dry_run=dry_run, options=options)
+        return run_import(items, dry_run=dry_run, overwrite=overwrite)
 
     return run
+
+
+@pytest.fixture
+def wordpress(site):
+    return WordPress(site)
+
+
+@pytest.fixture
+def zendesk(site):
+    return Zendesk(site)

@@ -6,13 +6,19 @@ from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import unquote
 
+from sitecontent.models import Article
 
-def html(title, *links, text=None, head=""):
+
+def published():
+    return sorted(Article.objects.published().values_list("title", flat=True))
+
+
+def html(title, *links, text=None, head="", footer=""):
     menu = "".join(f'<a href="{link}">קישור</a>' for link in links)
     text = text or f"כאן מוסבר כל מה שצריך לדעת על {title}."
     return (
         f"<!doctype html><html><head><title>{title} | החנות</title>{head}</head><body><nav>תפריט {menu}</nav>"
-        f"<main><h1>{title}</h1><p>{text}</p></main><footer>כל הזכויות שמורות</footer></body></html>"
+        f"<main><h1>{title}</h1><p>{text}</p></main><footer>כל הזכויות שמורות{footer}</footer></body></html>"
     )
 
 
@@ -26,6 +32,7 @@ def sitemap(*addresses, index=False):
 class Site:
     def __init__(self, tls=None):
         self.routes, self.answered, self.hosts = {}, [], []
+        self.api = lambda target: None
         site = self
 
         class Handler(BaseHTTPRequestHandler):
@@ -64,7 +71,7 @@ class Site:
 
     def _answer(self, request):
         path = unquote(request.path)
-        route = self.routes.get(path, (404, {}, b""))
+        route = self.routes.get(path) or self.api(request.path) or (404, {}, b"")
         if callable(route):
             return route(request)
         status, headers, body = route

@@ -135,12 +135,12 @@ def test_a_copy_yields_to_its_canonical_page_and_another_text_does_not(site, cra
 
 def test_bad_pages_are_named_and_the_rest_imports(site, crawl, monkeypatch):
     monkeypatch.setattr(limits, "PAGE_BYTES", 2**20)
-    start = site.pages("big", "bomb", "cut", "loop", "pdf", "away", "file", "good")
+    start = site.pages("big", "bomb", "cut", "loop", "png", "away", "file", "good")
     site.serve("/big", b" " * 2**21)
     site.serve("/bomb", gzip.compress(b" " * 2**24), Content_Encoding="gzip")
     site.serve("/cut", html("cut"), Content_Length="9999")
     site.serve("/loop", status=302, Location="/loop")
-    site.serve("/pdf", "%PDF", Content_Type="application/pdf")
+    site.serve("/png", "PNG", Content_Type="image/png")
     site.serve("/away", status=301, Location="http://other.example/")
     site.serve("/file", status=301, Location="ftp://other.example/")
     expected = ["than 1 MB", "than 1 MB", "cut short", "more than 10 times", "not an HTML", "outside", "Only http"]
@@ -199,3 +199,59 @@ def test_a_crawl_stops_when_the_site_keeps_failing(site, crawl):
         site.serve(f"/{name}", status=500)
     assert "in a row" in reasons(crawl(start))[-1]
     assert not site.statuses(f"/{names[-1]}")
+
+
+def test_a_date_in_retry_after_is_honoured(site, crawl, waits):
+    def busy(request):
+        site.serve("/a", html("a"))
+        dates = "Date: Mon, 01 Jun 2026 10:00:00 GMT\r\nRetry-After: Mon, 01 Jun 2026 10:00:25 GMT"
+        request.wfile.write(f"HTTP/1.0 503 Busy\r\n{dates}\r\n\r\n".encode())
+
+    start = site.pages("a")
+    site.routes["/a"] = busy
+    crawl(start)
+    assert (waits, titles()) == ([25], ["a"])
+
+
+def test_robots_is_utf_8_whatever_the_header_says(site, crawl):
+    site.serve("/robots.txt", "\ufeffUser-agent: *\nDisallow: /סודי", Content_Type="text/plain; charset=iso-8859-1")
+    crawl(site.pages("a", "סודי"))
+    assert titles() == ["a"]
+
+
+def test_each_host_has_its_own_robots(site, crawl, network):
+    def rules(request):
+        path = "/a" if request.headers["Host"].startswith("www.") else "/b"
+        request.wfile.write(f"HTTP/1.0 200 OK\r\n\r\nUser-agent: *\nDisallow: {path}".encode())
+
+    network.names |= {"shop.example": [[network.public]], "www.shop.example": [[network.public]]}
+    site.pages("a", "b")
+    site.routes["/robots.txt"] = rules
+    site.serve("/sitemap.xml", sitemap(*(f"http://www.shop.example:{site.port}/{name}" for name in "ab")))
+    crawl(f"http://shop.example:{site.port}/sitemap.xml")
+    assert titles() == ["b"]
+
+
+@pytest.mark.parametrize("path", ["/feed/", "/news.xml", "/?feed=rss2"])
+@pytest.mark.parametrize(
+    "feed",
+    [
+        "<rss><channel><link>/b</link><item><link>/a</link></item></channel></rss>",
+        '<feed xmlns="urn:atom"><link href="/b"/><entry><link href="/a"/><link rel="edit" href="/b"/></entry></feed>',
+    ],
+    ids=["rss", "atom"],
+)
+def test_a_feed_serves_as_a_sitemap(site, crawl, path, feed):
+    site.pages("a", "b")
+    site.serve(path, feed)
+    crawl(site.url + path)
+    assert titles() == ["a"]
+
+
+def test_a_feed_that_robots_names_does_not_stop_the_search_by_links(site, crawl):
+    site.serve("/robots.txt", f"Sitemap: {site.url}/feed")
+    site.serve("/feed", "<rss><channel><item><link>/new</link></item></channel></rss>")
+    for path, page in {"/": html("home", "/old", "/feed"), "/old": html("old"), "/new": html("new")}.items():
+        site.serve(path, page)
+    crawl(site.url)
+    assert titles() == ["home", "new", "old"]

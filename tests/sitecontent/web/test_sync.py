@@ -19,13 +19,9 @@ from sitecontent.models import Article, WebSource
 from sitecontent.web.sync import sync_sources
 from sitecontent.writing import write_articles
 
-from .site import Site, html, sitemap
+from .site import Site, html, published, sitemap
 
 LIST = "admin:sitecontent_websource_changelist"
-
-
-def published():
-    return sorted(Article.objects.published().values_list("title", flat=True))
 
 
 def finish_syncs():
@@ -216,3 +212,38 @@ def test_forgetting_a_source_keeps_its_articles(site, crawl, admin_client):
     crawl(site.pages("a"))
     admin_client.post(reverse("admin:sitecontent_websource_delete", args=[WebSource.objects.get().pk]), {"post": "yes"})
     assert (WebSource.objects.count(), published()) == (0, ["a"])
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        {"status": 301, "Location": "/"},
+        {"status": 302, "Location": "/"},
+        {"status": 301, "Location": "/shop"},
+        {"body": html("העמוד לא נמצא", text="מצטערים, העמוד שחיפשתם לא נמצא.")},
+        {"body": html("מעבירים אתכם", text="רגע.", head='<meta http-equiv="refresh" content="0; url=/עזרה/a">')},
+        {"body": "<?xml version='1.0'?><rss><channel><title>עדכונים</title></channel></rss>"},
+    ],
+    ids=["home", "home-for-now", "elsewhere", "not-found", "stub", "feed"],
+)
+@pytest.mark.parametrize("path", ["/עזרה/", "/"])
+def test_a_page_that_is_gone_in_all_but_status_is_unpublished(site, crawl, answer, path):
+    site.pages("עזרה/a", "עזרה/b")
+    site.serve("/", html("home"))
+    site.serve("/shop", html("home", head='<link rel="canonical" href="/">'))
+    crawl(site.url + path)
+    site.serve("/עזרה/b", **answer)
+    crawl(site.url + path)
+    assert [title for title in published() if title != "home"] == ["עזרה/a"]
+
+
+@pytest.mark.parametrize("path", ["/עזרה/", "/"])
+def test_a_site_that_sends_every_page_home_for_now_loses_nothing(site, crawl, path):
+    site.pages("עזרה/a", "עזרה/b")
+    site.serve("/", html("home"))
+    before = len(crawl(site.url + path).created)
+    for name in "ab":
+        site.serve(f"/עזרה/{name}", status=302, Location="/")
+    crawl(site.url + path)
+    assert len(published()) == before
+    assert "looks like a fault" in WebSource.objects.get().problem

@@ -1,0 +1,1 @@
+"""Sites that list their articles through an API."""

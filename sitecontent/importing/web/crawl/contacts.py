@@ -1,0 +1,42 @@
+"""The one article that holds a site's phone, e-mail, address and hours."""
+
+from collections import Counter
+from hashlib import sha256
+
+from django.conf import settings
+from django.utils import translation
+from django.utils.translation import gettext as _
+
+from sitecontent.importing.items import Draft
+from sitecontent.importing.pages.page import HtmlPage
+
+
+def contact_lines(page: HtmlPage) -> list[str]:
+    with translation.override(settings.LANGUAGE_CODE):  # visitors read them, whatever language the report is in
+        return page.contact_details()
+
+
+class Contacts:
+    def __init__(self, site: str) -> None:
+        self.key = f"web:contact-details-{sha256(site.encode()).hexdigest()[:8]}"
+        self._at_start: list[str] = []
+        self._counts: Counter[str] = Counter()
+        self._pages = 0
+        self._url = ""
+
+    def note(self, url: str, lines: list[str], *, is_start: bool) -> None:
+        if not lines:
+            return
+        self._pages += 1
+        self._counts.update(dict.fromkeys(lines, 1))
+        self._url = self._url or url
+        if is_start:
+            self._at_start, self._url = lines, url
+
+    def article(self) -> Draft | None:
+        """What the first page shows, and what most pages repeat. One branch's page does not speak for the site."""
+        repeated = [line for line, count in self._counts.items() if count > self._pages / 2]
+        if not (lines := list(dict.fromkeys(self._at_start + repeated))):
+            return None
+        with translation.override(settings.LANGUAGE_CODE):
+            return Draft(self.key, _("Contact details"), "\n\n".join(lines), url=self._url)
