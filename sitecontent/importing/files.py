@@ -6,7 +6,6 @@ from io import BytesIO
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
-from charset_normalizer import from_bytes
 from django.utils.translation import gettext as _
 
 from .items import SourceError
@@ -26,8 +25,10 @@ MAX_UNPACKED_TABLE_BYTES = 200 * MB
 MAX_UNPACKED_WORD_BYTES = 20 * MB
 MAX_FILES = 50_000
 MAX_ROWS = 100_000
+MAX_ZIP_DEPTH = 3
+BAD_CHARACTER = "\ufffd"
 # Left free to choose, the detector reads short Hebrew files as Cyrillic.
-_ENCODINGS = ("utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1255")
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1255")
 
 
 def read_bytes(path: Path, limit: int) -> bytes:
@@ -91,8 +92,11 @@ def parsing(kind: str) -> Iterator[None]:
 
 
 def decode(data: bytes, encodings: tuple[str, ...] = _ENCODINGS) -> str:
-    # An article may be messy, or quote a charset declaration: neither says how the file was saved.
-    match = from_bytes(data, cp_isolation=list(encodings), threshold=100, preemptive_behaviour=False).best()
-    if match is None:
+    """A stray byte becomes BAD_CHARACTER. With more than a few, and one in a hundred, the file is refused."""
+    import chardet  # slow to load, and most processes never read a file
+
+    found = chardet.detect(data, include_encodings=encodings, no_match_encoding="utf-8", max_bytes=len(data) + 1)
+    text = data.decode(found["encoding"] or "utf-8", "replace")
+    if text.count(BAD_CHARACTER) > max(3, len(text) // 100):
         raise SourceError(_("It is not text in UTF-8, UTF-16 or windows-1255."))
-    return str(match)
+    return text

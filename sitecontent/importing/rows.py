@@ -1,6 +1,6 @@
 """One row of named values, whatever its format, as a draft."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from hashlib import sha256
 from typing import Any
 
@@ -12,12 +12,11 @@ from sitecontent.models.articles import TEXT_FIELDS
 from sitecontent.text import normalise_text
 from sitecontent.writing import clean_change
 
+from .draft_marks import read_marks, truth_of
+from .files import BAD_CHARACTER
 from .items import Draft, SourceError
 
 MADE_KEY_CHARS = 80  # a model reads every key, and has to copy one
-_YES = ("true", "yes", "y", "1", "v", "published", "publish", "כן", "אמת", "מפורסם", "פורסם", "פעיל")
-_NO = ("false", "no", "n", "0", "draft", "private", "hidden", "archived", "לא", "שקר", "טיוטה", "מוסתר", "לא פעיל")
-_BOOLEANS = dict.fromkeys(_YES, True) | dict.fromkeys(_NO, False)
 _KINDS = {kind: kind for kind in Kind.values} | {"מדריך": "guide", "אינטגרציה": "integration", "בלוג": "blog"}
 
 
@@ -25,7 +24,8 @@ class RowError(SourceError):
     """The row is bad. The message gives every reason."""
 
 
-def draft_from_row(row: Mapping[str, object]) -> Draft:
+def draft_from_row(row: Mapping[str, object], notes: Iterable[str] = ()) -> Draft:
+    """Any field of the row may hold a draft mark."""
     # Were "Published" ignored as an unknown field, a draft would go public.
     given = {name.strip().lower(): value for name, value in row.items() if value is not None}
     change: dict[str, Any] = {}
@@ -47,25 +47,17 @@ def draft_from_row(row: Mapping[str, object]) -> Draft:
         reasons = error.message_dict | reasons
     if reasons:
         raise RowError(describe_errors(reasons))
-    return Draft(**change)
+    if change["published"]:
+        change["published"], about_marks = read_marks(given)
+        notes = [*notes, *about_marks]
+    if any(BAD_CHARACTER in change.get(name, "") for name in TEXT_FIELDS):
+        notes = [*notes, _("Some characters are damaged, and show as %(sign)s.") % {"sign": BAD_CHARACTER}]
+    return Draft(**change, notes=tuple(notes))
 
 
 def describe_errors(reasons: Mapping[str, list[str]]) -> str:
     """The fields' names are their English labels too, so they translate."""
     return " ".join(f"{_(name)}: {' '.join(messages)}" for name, messages in reasons.items())
-
-
-def is_draft(mark: object) -> bool:
-    """A mark that is not understood keeps the article private."""
-    return truth_of(mark, blank=False) is not False
-
-
-def truth_of(value: object, *, blank: bool) -> bool | None:
-    """None if the value is neither a yes nor a no."""
-    if isinstance(value, list | dict):
-        return None
-    word = str(value).strip().lower()
-    return _BOOLEANS.get(word) if word else blank
 
 
 def made_key(prefix: str, name: str) -> str:

@@ -76,7 +76,7 @@ def test_a_zip_updates_what_its_folder_made(tmp_path):
     assert str(import_file(tmp_path / "Archive.zip", archive)) == "0 created, 0 changed, 1 unchanged."
 
 
-@pytest.mark.parametrize("encoding", ["cp862", "utf-8"])
+@pytest.mark.parametrize("encoding", ["cp862", "cp1255", "utf-8"])
 @pytest.mark.parametrize("title", ["מחירון", "א", "דף", "שאלות 2024", "SMS לחול"])
 def test_hebrew_names_in_a_zip_that_does_not_declare_their_encoding(tmp_path, encoding, title):
     name = title.encode(encoding)

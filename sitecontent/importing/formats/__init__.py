@@ -9,13 +9,13 @@ from sitecontent.importing import files
 from sitecontent.importing.items import Item, SourceError
 
 from .csv_file import read_csv
-from .docx_file import read_docx
+from .excel import read_xlsx
 from .html_file import read_html
 from .jsonl_file import read_jsonl
 from .markdown_file import read_markdown
 from .pdf import read_pdf
+from .word import read_docx
 from .wordpress_export import read_wordpress_export
-from .xlsx_file import read_xlsx
 
 
 @dataclass(frozen=True)

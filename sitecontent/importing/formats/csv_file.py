@@ -11,7 +11,8 @@ from django.utils.translation import gettext as _
 from sitecontent.importing import files
 from sitecontent.importing.items import Item
 
-from .common.tables import TableRow, find_header, no_header, read_rows
+from .common.table_rows import TableRow
+from .common.tables import find_header, no_header, read_rows
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 _HEADER_CHARS = 200_000

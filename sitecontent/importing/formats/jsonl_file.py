@@ -3,12 +3,15 @@
 import json
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from django.utils.translation import gettext as _
 
 from sitecontent.importing.files import check_rows, decode
 from sitecontent.importing.items import AllOrNothing, Draft, SourceError
 from sitecontent.importing.rows import RowError, draft_from_row
+
+from .common.hidden_markup import without_hidden
 
 MAX_REPORTED_ROWS = 100
 # Not str.splitlines, which also cuts at U+2028 and others that are legal inside a JSON string.
@@ -22,9 +25,9 @@ def read_jsonl(data: bytes) -> AllOrNothing:
     for count, (number, line) in enumerate(_filled_lines(decode(data)), 1):
         check_rows(count)
         try:
-            draft = draft_from_row(_parse(line))
+            draft = _draft(_parse(line))
             first_number, first = rows.setdefault(draft.key, (number, draft))
-            if first != draft:
+            if first is not draft and replace(first, notes=draft.notes) != draft:
                 message = _("key: %(key)r is already on line %(line)d, with other content.")
                 raise RowError(message % {"key": draft.key, "line": first_number})
         except RowError as error:
@@ -35,6 +38,16 @@ def read_jsonl(data: bytes) -> AllOrNothing:
     if problems:
         raise SourceError("\n".join([_("It has bad rows, so none was imported:"), *problems]))
     return AllOrNothing(draft for _number, draft in rows.values())
+
+
+def _draft(row: dict[str, object]) -> Draft:
+    draft = draft_from_row(row)
+    body, notes = without_hidden(draft.body)
+    if not notes:
+        return draft
+    if not body.strip():  # an empty body is a bad row, which would cost the whole file
+        return replace(draft, published=False, notes=(*draft.notes, _("All its text is hidden, so it is unpublished.")))
+    return replace(draft, body=body, notes=(*draft.notes, *notes))
 
 
 def _filled_lines(text: str) -> Iterator[tuple[int, str]]:

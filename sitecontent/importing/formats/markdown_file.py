@@ -10,10 +10,11 @@ from django.utils.translation import gettext as _
 from frontmatter.default_handlers import BaseHandler, YAMLHandler
 
 from sitecontent.importing import files
+from sitecontent.importing.draft_marks import is_mark
 from sitecontent.importing.items import Draft, SourceError
-from sitecontent.importing.rows import is_draft
 
 from .common.documents import draft_from_document
+from .common.hidden_markup import without_hidden
 
 MAX_FRONT_MATTER_CHARS = 50_000
 _DATE = re.compile(r"\d{4}-\d\d-\d\d")
@@ -46,9 +47,11 @@ def read_markdown(data: bytes, name: str) -> list[Draft]:
     row["url"] = next((url for url in urls if isinstance(url, str) and ":" in url), None)
     if isinstance(row["published"], str) and _DATE.match(row["published"]):
         row["published"] = True
-    if is_draft(given.get("draft", "")):
-        row["published"] = False
-    return [draft_from_document(name, body, row)]
+    marks = {field: value for field, value in given.items() if is_mark(field)}
+    if "_drafts" in name.split("/"):  # where Jekyll keeps them
+        marks["draft"] = True
+    body, notes = without_hidden(body, is_page=True)
+    return [draft_from_document(name, body, marks | row, notes)]
 
 
 def _split_front_matter(text: str) -> tuple[dict[str, object], str]:

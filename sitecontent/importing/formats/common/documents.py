@@ -1,6 +1,7 @@
 """The draft of a file that holds one article."""
 
 import unicodedata
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import PurePosixPath
 
@@ -11,16 +12,17 @@ from sitecontent.importing.rows import draft_from_row, made_key
 from sitecontent.importing.summaries import plain_text
 
 
-def draft_from_document(name: str, body: str, row: dict[str, object]) -> Draft:
+def draft_from_document(name: str, body: str, row: dict[str, object], notes: Sequence[str] = ()) -> Draft:
     """An opening heading is the title, unless another was given. Failing both, the file's name is."""
     name = unicodedata.normalize("NFC", name)  # macOS takes letters apart in file names
     heading, rest = _split_heading(body)
     title = row.get("title") or heading or PurePosixPath(name).stem.replace("_", " ")
     body = rest if title == heading else body
     if not body.strip():
-        raise SourceError(_("It holds no text."))
+        raise SourceError(" ".join([_("It holds no text."), *notes]))
     key = row.get("key") or made_key("file", name)
-    return replace(draft_from_row(row | {"key": key, "title": title, "body": body.strip("\n").rstrip()}), part=name)
+    draft = draft_from_row(row | {"key": key, "title": title, "body": body.strip("\n").rstrip()}, notes)
+    return replace(draft, part=name)
 
 
 def _split_heading(body: str) -> tuple[str, str]:

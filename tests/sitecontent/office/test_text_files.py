@@ -1,0 +1,112 @@
+import json
+
+import pytest
+
+from sitecontent.importing import SourceError
+from sitecontent.importing.formats import format_of
+
+TEXT = "בימים ראשון עד חמישי אנחנו פתוחים לקהל."
+
+
+def read(name, content):
+    return list(format_of(name).read(content.encode() if isinstance(content, str) else content, name))
+
+
+def marked(suffix, field, value):
+    return read(
+        f"a.{suffix}",
+        {
+            "md": f"---\n{field}: {value}\n---\n{TEXT}",
+            "csv": f"title,body,{field}\nא,{TEXT},{value}\n",
+            "jsonl": json.dumps({"key": "k", "title": "א", "body": TEXT, field: value}),
+        }[suffix],
+    )[0]
+
+
+@pytest.mark.parametrize("suffix", ["md", "csv", "jsonl"])
+@pytest.mark.parametrize(
+    ("field", "private", "public"),
+    [
+        ("draft", True, False),
+        ("isDraft", "maybe", "no"),
+        ("Status", "Draft", "publish"),
+        ("status", "pending-review", "live"),
+        ("private", "yes", ""),
+        ("hidden", 1, 0),
+        ("visibility", "internal", "public"),
+        ("is_published", False, True),
+        ("סטטוס", "טיוטה", "פורסם"),
+        ("מוסתר", "כן", "לא"),
+        ("לפרסום?", "לא", "כן"),
+        ("פרטי", "כן", "120 ₪"),
+    ],
+)
+def test_a_draft_mark_keeps_the_article_unpublished(suffix, field, private, public):
+    assert (marked(suffix, field, private).published, marked(suffix, field, public).published) == (False, True)
+
+
+@pytest.mark.parametrize("status", ["in stock", 0, 200, {"code": 1}, ["new"], None])
+def test_an_unrelated_status_in_json_lines_changes_nothing(status):
+    assert marked("jsonl", "status", status).published
+
+
+def test_the_report_says_what_a_status_did():
+    assert marked("jsonl", "status", "archived").notes == ("It is marked “status: archived”, so it is unpublished.",)
+    assert "ignored" in marked("jsonl", "status", "in stock").notes[0]
+
+
+def test_one_mark_is_enough():
+    assert not read("a.md", f"---\npublished: true\nvisibility: private\n---\n{TEXT}")[0].published
+
+
+@pytest.mark.parametrize(
+    ("text", "body"),
+    [
+        ("א <!-- סוד -->ב", "א ב"),
+        ("א\n<!--\nסוד\n\n```\nסוד\n```\n-->\nב", "א\nב"),
+        ("א\n\n<!-- סוד\n\nעוד", "א"),
+        ("א\n<div hidden><div>סוד</div>\n\nסוד</div>\nב", "א\nב"),
+        ("א <SPAN style='color:red; display: none'>סוד</span>ב", "א ב"),
+        ("א\n\n[//]: # (סוד)\n{/* סוד */}\n{% comment %}סוד{% endcomment %}\n<style>p {}</style>\nב", "א\n\nב"),
+    ],
+)
+def test_what_markdown_hides_is_left_out(text, body):
+    (draft,) = read("a.md", text)
+    assert (draft.body, draft.notes) == (body, ("Comments or hidden HTML were left out.",))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "כתבו `<!-- הערה -->` בקוד",
+        "```html\n<!-- הערה -->\n<div hidden>א</div>\n```",
+        "קוד:\n\n    <!-- הערה -->",
+        "הערה נפתחת ב-<!-- ונסגרת",
+        '<p class="not hidden" aria-hidden="true">א</p>',
+        '<div role="tabpanel" hidden>א</div>',
+    ],
+)
+def test_code_and_shown_html_stay(text):
+    (draft,) = read("a.md", text)
+    assert (draft.body, draft.notes) == (text, ())
+
+
+def test_cells_and_json_lines_lose_their_comments_too():
+    assert read("a.csv", "title,body\nא,<p>ב</p><p hidden>סוד</p>")[0].body == "ב"
+    assert read("a.jsonl", '{"key": "k", "title": "א", "body": "ב<!-- סוד -->"}')[0].body == "ב"
+
+
+@pytest.mark.parametrize("bad", [b"\x96", b"\xe9 ", b"\xd7", b"\xff "])
+@pytest.mark.parametrize(
+    ("name", "layout"),
+    [("a.md", "{}"), ("a.csv", "title,body\nא,{}"), ("a.jsonl", '{"key": "k", "title": "א", "body": "{}"}')],
+)
+def test_one_bad_byte_is_replaced_and_noted(name, layout, bad):
+    (draft,) = read(name, layout.encode().replace(b"{}", TEXT.encode() + bad))
+    assert draft.body.strip() == f"{TEXT}\ufffd"
+    assert "damaged" in draft.notes[0]
+
+
+def test_what_is_not_text_is_refused():
+    with pytest.raises(SourceError, match="not text"):
+        read("a.md", bytes(range(256)) * 4)
