@@ -4,6 +4,7 @@ import codecs
 import re
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from io import BytesIO
 from xml.etree.ElementTree import Element, ParseError
 
@@ -13,9 +14,10 @@ from django.utils.translation import gettext as _
 
 from sitecontent.importing import files
 from sitecontent.importing.items import Gone, Item, Skipped, SourceError
-from sitecontent.importing.pages.page_urls import crawlable, crawlable_or_none, key_of, readable
+from sitecontent.importing.pages.page_urls import crawlable_or_none, key_of, readable
 from sitecontent.importing.wordpress.blocks import without_block_comments
 from sitecontent.importing.wordpress.posts import draft_of_post
+from sitecontent.text import slug_of
 
 Fields = dict[str, str]
 
@@ -27,9 +29,11 @@ _MACHINERY = re.compile(r"attachment|nav_menu_item|revision|custom_css|customize
 
 
 def read_wordpress_export(data: bytes, name: str) -> Iterator[Item]:
+    if not data or data.isspace():
+        raise SourceError(_("The file is empty."))
     # The first pass also refuses a damaged file before any of it is written.
     patterns = {
-        post.get("post_id", ""): without_block_comments(post.get("encoded", ""), {})
+        post.get("post_id", ""): without_block_comments(post.get("encoded", ""), {}).markup
         for post in _posts(data)
         if post.get("post_type") == "wp_block" and _is_public(post)
     }
@@ -59,14 +63,17 @@ def _is_public(post: Fields) -> bool:
 
 def _article(post: Fields, patterns: dict[str, str]) -> Item:
     title, link = post.get("title", ""), post.get("link", "")
-    content = without_block_comments(post.get("encoded", ""), patterns)
+    content, summary = post.get("encoded", ""), post.get("excerpt", "")
+    url = crawlable_or_none(link) or ""
     try:
-        draft = draft_of_post(crawlable(link), title, content, summary=post.get("excerpt", ""), is_rendered=False)
-    except (SourceError, ValueError) as error:
+        draft = draft_of_post(url, title, content, summary=summary, is_rendered=False, patterns=patterns)
+    except SourceError as error:
         return Skipped(title or readable(link), str(error))
     if not draft.body:
         reason = _("The export holds no text for it. If a page builder draws it, import the site's address.")
         return Skipped(draft.title or readable(link), reason)
+    if not url:  # tools that write this format for another platform may give no link
+        return replace(draft, key=f"post:{slug_of(post.get('post_id', '') + ' ' + draft.title)}")
     return draft
 
 

@@ -2,8 +2,9 @@
 
 import re
 from collections import defaultdict
-from dataclasses import dataclass, field
 from html import escape, unescape
+
+from .stripped import Stripped
 
 _CODE_OR_TAG = re.compile(
     r"<(?P<verbatim>pre|code|kbd|script|style)\b.*?(?:</(?P=verbatim)>|\Z)"
@@ -27,13 +28,6 @@ _RESTRICTED = re.compile(
     r"(?:restrict\w*|private|protect\w*|hide|hidden|members?(?:hip|[_-]?only|_access|_logged_in)?|(?:is_user_)?logged_?in)"
     r"(?:[_-]content)?|mepr-(?:active|show|rule)|s2if|passster|content_control|groups_member|vc_hidden"
 )
-
-
-@dataclass
-class Stripped:
-    markup: str = ""
-    dropped: list[str] = field(default_factory=list)  # the names of those whose output only the site can draw
-    had_hidden_text: bool = False
 
 
 def without_shortcodes(markup: str, *, is_rendered: bool) -> Stripped:

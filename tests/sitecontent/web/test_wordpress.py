@@ -134,6 +134,23 @@ def test_a_blocked_api_falls_back_to_the_crawl(site, wordpress, crawl, answer):
     assert (published(), body("a"), source.method, source.problem) == (["a", "בית"], "a בעמוד", "crawl", "")
 
 
+def test_a_firewall_that_blocks_the_api_and_some_pages_unpublishes_nothing(site, wordpress, crawl):
+    for name in "abcde":
+        wordpress.add(name)
+    crawl(site.url)
+    wordpress.faults["posts", 1] = [(403, {}, b"")]
+    site.serve("/e/", status=403)
+    crawl(site.url)
+    assert published() == [*"abcde", "בית"]
+
+
+def test_a_shops_cart_is_not_published(site, wordpress, crawl):
+    wordpress.add("cart", '<div class="woocommerce">הסל ריק</div>', route="pages")
+    site.serve("/cart/", html("cart", head='<meta name="robots" content="noindex">'))
+    crawl(site.url)
+    assert published() == ["בית"]
+
+
 def test_a_429_is_waited_out(site, wordpress, crawl, waits):
     for name in "abc":
         wordpress.add(name)

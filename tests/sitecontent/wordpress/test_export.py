@@ -95,6 +95,22 @@ def test_a_synced_pattern_is_put_where_the_post_refers_to_it(load):
     assert Article.objects.get().body == "משותף"
 
 
+def test_a_post_that_its_patterns_swell_past_the_limit_fails_alone(load):
+    pattern = item("p", "א" * 10_000, kind="wp_block", number=7)
+    report = load(export(item("a", '<!-- wp:block {"ref":7} /-->' * 2000), item("b"), pattern))
+    assert (len(report.created), [each.name for each in report.skipped]) == (1, ["a"])
+
+
+def test_what_only_the_site_can_draw_is_named(load):
+    [note] = load(export(item("a", 'א <!-- wp:acf/prices {"id":1} /--> [gallery]'))).notes
+    assert "acf/prices, gallery" in str(note)
+
+
+def test_posts_with_no_link_are_kept_apart(load):
+    load(export(item("a"), item("a", "אחר", number=2)).replace("https://shop.example/a/", ""))
+    assert sorted(Article.objects.values_list("key", "url")) == [("post:1-a", ""), ("post:2-a", "")]
+
+
 def test_a_page_with_no_text_is_named(load):
     [skipped] = load(export(item("בית", "[elementor-template id=3]"))).skipped
     assert skipped.name == "בית"
@@ -123,7 +139,7 @@ def test_an_export_reads_the_same_however_it_was_saved(load, saved):
         ("<urlset><url/></urlset>", "not a WordPress export"),
         ("<rss><channel><item><title>a</title></item></channel></rss>", "not a WordPress export"),
         ('<!DOCTYPE rss [<!ENTITY e "x">]><rss>&e;</rss>', "not a WordPress export"),
-        ("", "not a WordPress export"),
+        ("", "is empty"),
         (export(item("a"), item("b"))[:-40], "cut short at line 4"),
     ],
     ids=["sitemap", "feed", "entity", "empty", "cut"],

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Collection, Generator, Iterator
 from dataclasses import replace
+from functools import partial
 from html import unescape
 
 from django.utils.translation import gettext as _
@@ -42,9 +43,11 @@ class ApiReading:
     def read_wordpress(self, root: str, in_sitemap: Collection[str]) -> Iterator[Item]:
         """A post that has left the list is asked for by the crawl, like any page that it knows."""
         mapped = set(map(key_of, in_sitemap))
+        ends = []
         for route in ("pages", "posts"):
             entries = wordpress.entries(self._client, root, route)
-            yield from self._read(Method.WORDPRESS, root, entries, lambda entry: self._take_post(entry, mapped))
+            ends.append((yield from self._read(Method.WORDPRESS, root, entries, partial(self._take_post, mapped))))
+        self._visitor.is_list_complete = all(ends)
 
     def read_zendesk(self, start: str, place: zendesk.Place, offered_locale: str) -> Iterator[Item]:
         def entries() -> Iterator[Entry]:
@@ -53,7 +56,7 @@ class ApiReading:
 
         # An article's address changes with its title, and its key must not.
         keys = {at: page.key for page in self._memory.pages.values() if (at := _article_place(page.address))}
-        if (yield from self._read(Method.ZENDESK, start, entries(), lambda entry: self._take_article(entry, keys))):
+        if (yield from self._read(Method.ZENDESK, start, entries(), partial(self._take_article, keys))):
             for page in self._memory.pages.values():
                 if page.key not in self._findings.done and self._memory.came_from_api(page.key):
                     self._findings.lose(page.address)
@@ -90,15 +93,17 @@ class ApiReading:
         self.method = method
         return True
 
-    def _take_post(self, entry: Entry, mapped: set[str]) -> Iterator[Item]:
+    def _take_post(self, mapped: set[str], entry: Entry) -> Iterator[Item]:
         key = self._memory.key_at(entry.url)
         if entry.url not in self._frontier.scope or not self._is_wanted(key, entry):
             return
         try:
             if not self._client.robots.allow(entry.url):
                 raise FetchError(_("robots.txt does not allow reading it."))
-            # The API says nothing of noindex, but the plugins that set it also take the page out of the sitemap.
-            if not entry.withheld and mapped and key not in mapped and self._visitor.is_marked_noindex(entry.url):
+            # The API says nothing of noindex. The plugins that set it also take the page out of the sitemap,
+            # except WooCommerce, for its cart and account pages.
+            is_suspect = (mapped and key not in mapped) or "woocommerce" in entry.content
+            if not entry.withheld and is_suspect and self._visitor.is_marked_noindex(entry.url):
                 entry = replace(entry, withheld=_("The page is marked noindex."))
         except FetchError as error:
             self._findings.begin(key)
@@ -117,7 +122,7 @@ class ApiReading:
         else:  # a page builder or a template draws it
             self._frontier.add([entry.url])
 
-    def _take_article(self, entry: Entry, keys: dict[zendesk.Place, str]) -> Iterator[Item]:
+    def _take_article(self, keys: dict[zendesk.Place, str], entry: Entry) -> Iterator[Item]:
         place = _article_place(entry.url)
         key = keys[place] if place in keys else key_of(entry.url)
         if not self._is_wanted(key, entry):

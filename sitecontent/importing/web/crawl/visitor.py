@@ -28,6 +28,7 @@ class Visitor:
     ) -> None:
         self.contacts = Contacts(frontier.scope.site)
         self.skips_listings = False  # the posts that they repeat came through the API
+        self.is_list_complete = False  # so a post that is asked for here has left the API's list
         self._start, self._client, self._memory = start, client, memory
         self._frontier, self._findings = frontier, findings
         self._start_key = memory.key_at(start)
@@ -104,10 +105,10 @@ class Visitor:
 
     def _arrive(self, url: str, arrival: Arrival, is_canonical: bool) -> Iterator[Item]:
         response = arrival.response
-        if response.status in (404, 410) and arrival.trail.is_permanent:
+        if (response.status in (404, 410) and arrival.trail.is_permanent) or (
+            response.status in (401, 403) and self._has_left_api(url)
+        ):
             self._findings.lose(url)
-        elif response.status in (401, 403) and self._memory.came_from_api(self._memory.key_at(url)):
-            self._findings.lose(url)  # the API no longer lists it either
         if response.status not in (200, 304):
             raise FetchError(status_reason(response.status))
         key = self._memory.key_at(response.url)
@@ -131,7 +132,7 @@ class Visitor:
         """A temporary redirect, as to a login, says nothing. But many sites send a deleted page home with one."""
         if any(urlsplit(hop)[2:4] == ("/", "") and key_of(hop) != key_of(url) for hop in trail.hops):
             self._findings.lose(url, was_sent_home=not trail.is_permanent)
-        elif trail.is_permanent or self._memory.came_from_api(self._memory.key_at(url)):
+        elif trail.is_permanent or self._has_left_api(url):
             self._findings.lose(url)
 
     def _read_pdf(self, key: str, response: FetchedResponse) -> Draft:
@@ -161,7 +162,7 @@ class Visitor:
                 self._findings.supersede(key)
                 return
             draft = replace(draft, url=response.url)  # it names another page, but has a text of its own
-        if self._memory.came_from_api(key) and self._findings.is_copy(draft, self._start_key):
+        if self._has_left_api(response.url) and self._findings.is_copy(draft, self._start_key):
             self._findings.lose(response.url)  # the site shows its home page at any address
             return
         yield self._keep(draft, response, around)
@@ -197,6 +198,9 @@ class Visitor:
     def _take_in(self, response: FetchedResponse, around: Surroundings) -> None:
         self._frontier.follow(around)
         self.contacts.note(response.url, around.contacts, is_start=self._is_start(response))
+
+    def _has_left_api(self, url: str) -> bool:
+        return self.is_list_complete and self._memory.came_from_api(self._memory.key_at(url))
 
     def _is_start(self, response: FetchedResponse) -> bool:
         return self._memory.key_at(response.url) == self._start_key
