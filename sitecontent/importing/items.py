@@ -19,6 +19,7 @@ class Draft:
     kind: str = ""  # empty: a new article is a guide, and an existing one keeps its kind
     published: bool = True
     notes: tuple[str, ...] = ()  # for the report: what the reader could not keep
+    asks: tuple[str, ...] = ()  # questions that it answers, which become its search aids
     part: str = field(default="", compare=False)  # the file, and sheet, within which the key is unique
     source: str = field(default="", compare=False)  # the file, folder or ZIP that was imported
 

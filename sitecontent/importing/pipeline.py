@@ -18,6 +18,7 @@ from sitecontent.text import normalise_text
 from sitecontent.writing import Author, Change, WriteResult, clean_change, write_articles
 
 from .items import AllOrNothing, Draft, Gone, Item, Skipped, Unchanged
+from .offered_aids import offer_aids
 from .reconciling.file_links import links_to_files
 from .reconciling.linked_files import LinkedFiles
 from .reconciling.origins import Origins, identity_of
@@ -153,6 +154,9 @@ class _ImportRun:
             result = write_articles(changes.values(), author=self.author, dry_run=is_dry)
             if not is_dry:
                 self.origins.record(drafts)
+        if not is_dry:
+            fresh = {*result.created, *result.changed}  # not the others, whose aids an editor may have deleted
+            offer_aids({key: draft.asks for draft in drafts if (key := self.origins.key_of(draft)) in fresh})
         self.written.update(changes)
         self._report_on(drafts, changes, result)
 

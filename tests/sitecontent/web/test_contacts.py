@@ -3,6 +3,7 @@
 import pytest
 
 from sitecontent.models import Article
+from sitecontent.sample import load_sample
 
 from .site import html, published
 
@@ -28,9 +29,13 @@ def shop_site(site):
     return serve
 
 
-def test_the_chat_finds_the_phone_with_no_model(shop_site, crawl, chat):
+def test_the_chat_finds_the_phone_with_no_model_among_articles_that_speak_of_phones(shop_site, crawl, chat):
+    load_sample()
+    Article.objects.filter(key="guide:contact").get().delete()
     crawl(shop_site(footer()))
-    assert "03-5551234" in chat.ask("מה הטלפון שלכם?").everything
+    assert "03-5551234" in chat.ask("מה הטלפון שלכם?").streamed
+    assert TITLE not in chat.ask("איך מייבאים אנשי קשר?").streamed
+    assert TITLE not in chat.ask("מה שעות הפתיחה?").streamed  # this site gives none
 
 
 @pytest.mark.parametrize("path", ["/", "/sitemap.xml"])

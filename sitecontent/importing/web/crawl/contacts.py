@@ -1,5 +1,6 @@
 """The one article that holds a site's phone, e-mail, address and hours."""
 
+import re
 from collections import Counter
 from hashlib import sha256
 
@@ -9,6 +10,21 @@ from django.utils.translation import gettext as _
 
 from sitecontent.importing.items import Draft
 from sitecontent.importing.pages.page import HtmlPage
+
+# A few short lines lose in search to any long article that mentions a phone, unless their questions come with them.
+_ASKS_FOR_ANY = ("איך יוצרים איתכם קשר?", "איך אפשר לפנות אליכם?", "מה פרטי הקשר שלכם?")
+_ASKS_BY_FORM = (
+    (re.compile("@"), ("מה המייל שלכם?", "מה כתובת האימייל של שירות הלקוחות?", "לאיזה דוא״ל כותבים לכם?")),
+    (
+        re.compile(r"\d:\d\d|24/7|(?<![\d-])\d\d?\s?[-–]\s?\d\d?(?![\d-])"),
+        ("מה שעות הפעילות?", "מה שעות הפתיחה?", "מתי אתם פתוחים?", "עד איזו שעה אתם עובדים?"),
+    ),
+    (
+        re.compile(r"\d[\d -]{7}|\*\d{4}|\d{4}\\?\*"),
+        ("מה הטלפון שלכם?", "מה מספר הטלפון של שירות הלקוחות?", "לאיזה מספר מתקשרים?", "אפשר לדבר איתכם בטלפון?"),
+    ),
+)
+_ASKS_FOR_ADDRESS = ("מה הכתובת שלכם?", "איפה אתם נמצאים?", "איך מגיעים אליכם?", "מה הכתובת של העסק?")
 
 
 def contact_lines(page: HtmlPage) -> list[str]:
@@ -39,4 +55,12 @@ class Contacts:
         if not (lines := list(dict.fromkeys(self._at_start + repeated))):
             return None
         with translation.override(settings.LANGUAGE_CODE):
-            return Draft(self.key, _("Contact details"), "\n\n".join(lines), url=self._url)
+            return Draft(self.key, _("Contact details"), "\n\n".join(lines), url=self._url, asks=_asks(lines))
+
+
+def _asks(lines: list[str]) -> tuple[str, ...]:
+    """Only about the details that the site gives."""
+    asks = list(_ASKS_FOR_ANY)
+    for line in lines:
+        asks += next((questions for form, questions in _ASKS_BY_FORM if form.search(line)), _ASKS_FOR_ADDRESS)
+    return tuple(dict.fromkeys(asks))
