@@ -90,6 +90,7 @@ class Page:
     height: float = 0
     pieces: list[Piece] = field(default_factory=list)  # outside the grids
     grids: list[Grid] = field(default_factory=list)
+    dividers: list[Box] = field(default_factory=list)
     losses: set[Loss] = field(default_factory=set)
 
     @property

@@ -13,6 +13,8 @@ _LATIN = rf"[^\W\d_{_RTL}]"
 _SIGN = "[%$€£₪°#‰]"
 _NUMBER = rf"{_SIGN}?\d+(?:[.,:/+-]\d+)*{_SIGN}?"
 _LEFT_TO_RIGHT = re.compile(
+    # A number below zero, where the dash can be nothing else.
+    rf"(?<![^ ])[-−](?:\d+°[CF]?|{_NUMBER}$)|"
     # Latin words, with the numbers and signs among them, and the ends of C++, C# and Wi-Fi®.
     rf"(?:{_NUMBER}[ -]?|(?<![^ ])@)?{_LATIN}(?:[^{_RTL}]*[^\W_{_RTL}])?[{POINTS}]*(?:[+#]+(?![{_RTL}])|{_SIGN}|[®™])?"
     # A phone number may be dialled with a star or a plus, and be grouped by spaces.
@@ -20,6 +22,7 @@ _LEFT_TO_RIGHT = re.compile(
 )
 _RIGHT_TO_LEFT = re.compile(rf"[{_RTL}](?:(?:(?!{_LATIN}).)*[{_RTL}])?[{POINTS}]*")
 _RTL_WORD = re.compile(rf"[{RTL_LETTERS}](?:[{RTL_LETTERS}{POINTS}\"'׳״]*[{RTL_LETTERS}{POINTS}])?")
+_ITEM_NUMBER = re.compile(r"(?<= )[.()]\d{1,3}[()]?$")
 _MIRRORED = str.maketrans("()[]{}<>«»", ")(][}{><»«")
 
 
@@ -27,6 +30,9 @@ def read_line(pieces: list[Piece], right_to_left: bool, habits: Habits) -> Style
     """`pieces` are those of one row, from left to right."""
     visual = " ".join(piece.visual for piece in pieces)
     styles = [style for piece in pieces for style in (*(piece.styles or [PLAIN] * len(piece.visual)), PLAIN)]
+    if right_to_left and (marker := _ITEM_NUMBER.search(visual)):  # it is no part of an English word beside it
+        visual = visual[: marker.start()] + RTL_MARK + visual[marker.start() :]
+        styles.insert(marker.start(), PLAIN)
     if habits.spells_forwards:
         visual = _RTL_WORD.sub(lambda word: backwards(word[0]), visual)
     order = _from_the_right(visual, 0, len(visual)) if right_to_left else _from_the_left(visual)

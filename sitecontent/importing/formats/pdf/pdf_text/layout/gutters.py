@@ -3,12 +3,12 @@
 from collections.abc import Iterable
 from itertools import pairwise
 
-from ..values import Grid, Item
+from ..values import Box, Grid, Item
 
 Row = list[Item]
 Strip = tuple[float, float]
 
-NARROWEST = 0.9  # ems
+NARROWEST = 0.7  # ems
 SECTION_GAP = 4  # ems of white across the whole width, after which any columns start anew
 
 
@@ -44,6 +44,15 @@ def split_at(row: Row, gutters: list[Strip]) -> list[Row]:
 
 def step_between(above: Row, below: Row) -> float:
     return below[0].baseline - max(item.bottom if isinstance(item, Grid) else item.baseline for item in above)
+
+
+def is_divided(above: Row, below: Row, dividers: list[Box]) -> bool:
+    """Whether a line is drawn between the rows, under all of both."""
+    left, right = min(above[0].left, below[0].left), max(above[-1].right, below[-1].right)
+    return any(
+        above[0].baseline < line.top < below[0].baseline and line.left < left + 1 and line.right > right - 1
+        for line in dividers
+    )
 
 
 def _reach(rows: list[Row], at: int, direction: int, strip: Strip, size: float) -> tuple[int, Strip]:

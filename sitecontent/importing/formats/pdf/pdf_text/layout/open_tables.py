@@ -3,15 +3,15 @@
 from itertools import pairwise
 from statistics import median
 
-from ..values import Cell, Grid, Piece
-from .gutters import Row, Strip, gutters_in, split_at, step_between
+from ..values import Box, Cell, Grid, Piece
+from .gutters import Row, Strip, gutters_in, is_divided, split_at, step_between
 
 # In ems, from one baseline to the next.
 HALF_LINE = 0.95  # a short cell is centred beside a wrapped one
 WIDEST_LEADING = 1.75
 
 
-def find_table(rows: list[Row], right_to_left: bool, size: float) -> tuple[Grid, int, int] | None:
+def find_table(rows: list[Row], right_to_left: bool, size: float, dividers: list[Box]) -> tuple[Grid, int, int] | None:
     """The table among rows that share a gutter, and where it starts and ends in them."""
     divided = [at for at, row in enumerate(rows) if len(row) > 1]
     if len(divided) < 2:
@@ -31,10 +31,12 @@ def find_table(rows: list[Row], right_to_left: bool, size: float) -> tuple[Grid,
     row_step = median(_step(rows, at) for at in divided[1:])
     widest_wrap = WIDEST_LEADING if len(divided) < end - start else min(WIDEST_LEADING, 0.9 * row_step)
     while end < len(rows) and _wraps(rows[end], rows[end - 1], gutters) and _step(rows, end) < widest_wrap:
+        if is_divided(rows[end - 1], rows[end], dividers):
+            break
         end += 1
     lines = rows[start:end]
     left, right = min(row[0].left for row in lines), max(row[-1].right for row in lines)
-    cells = _cells(lines, gutters, right_to_left)
+    cells = _cells(lines, gutters, right_to_left, dividers)
     return Grid(cells, left, right, lines[0][0].baseline, lines[-1][0].baseline), start, end
 
 
@@ -59,15 +61,27 @@ def _wraps(row: Row, beside: Row, gutters: list[Strip]) -> bool:
     return not crosses and all(isinstance(item, Piece) and abs(item.size - beside[0].size) < 0.5 for item in row)
 
 
-def _cells(lines: list[Row], gutters: list[Strip], right_to_left: bool) -> list[list[Cell]]:
+def _cells(lines: list[Row], gutters: list[Strip], right_to_left: bool, dividers: list[Box]) -> list[list[Cell]]:
     split = [[[p for p in cell if isinstance(p, Piece)] for cell in split_at(line, gutters)] for line in lines]
-    steps = [step_between(above, below) / below[0].size for above, below in pairwise(lines)]
-    may_open = [bool(line[-1 if right_to_left else 0]) and sum(map(bool, line)) > 1 for line in split[1:]]
-    row_step = median([step for step, opens in zip(steps, may_open, strict=True) if opens] or steps)
+    starts = [is_divided(above, below, dividers) for above, below in pairwise(lines)]
+    if sum(starts) < 2:  # one line only sets off the header or the total
+        may_open = [bool(line[-1 if right_to_left else 0]) and sum(map(bool, line)) > 1 for line in split[1:]]
+        starts = [ruled or spaced for ruled, spaced in zip(starts, _spaced_starts(lines, may_open), strict=True)]
     table = split[:1]
-    for line, step, opens in zip(split[1:], steps, may_open, strict=True):
-        if step > WIDEST_LEADING or (opens and step > max(HALF_LINE, 0.85 * row_step)):
+    for line, starts_a_row in zip(split[1:], starts, strict=True):
+        if starts_a_row:
             table.append(line)
         else:
             table[-1] = [cell + more for cell, more in zip(table[-1], line, strict=True)]
     return table
+
+
+def _spaced_starts(lines: list[Row], may_open: list[bool]) -> list[bool]:
+    """Rows stand further apart than a cell's lines. Where they do not, a row starts with its first cell."""
+    steps = [_step(lines, at) for at in range(1, len(lines))]
+    leading = min((step for step in steps if step > HALF_LINE), default=WIDEST_LEADING)
+    row_step = median([step for step, opens in zip(steps, may_open, strict=True) if opens] or steps)
+    return [
+        step > min(WIDEST_LEADING, 1.25 * leading) or (opens and step > max(HALF_LINE, 0.85 * row_step))
+        for step, opens in zip(steps, may_open, strict=True)
+    ]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from ..scripts import LTR_LETTER, RTL_LETTER
+from ..scripts import LTR_LETTER, RTL_LETTER, RTL_MARK
 from ..values import PLAIN, Piece
 from .bidi import Styled, read_line, text_of
 from .habits import Habits, is_right_to_left
@@ -15,6 +15,7 @@ SENTENCE_END = re.compile(r"[.!?:;][\"'”)]?$")
 _BROKEN_WORD = re.compile(r"[a-z]{2}-$")
 _OPEN_ENDED = re.compile(r"\S[-־]$|(?:https?://|www\.)\S*[/_=?&]$")
 _STOP_AT_LEFT = re.compile(r"[.,:;!?](?!NET\b).*[^.,:;!?]")
+_STOP_AT_RIGHT = re.compile(r"[a-z)][.!?]$")
 FEWEST_WRAPPED_CHARS = 16
 
 
@@ -56,10 +57,12 @@ def direction_of(pieces: list[Piece], page_is_right_to_left: bool) -> bool:
     visual = " ".join(piece.visual for piece in pieces)
     if not page_is_right_to_left:
         return is_right_to_left(pieces)
+    if not is_right_to_left(pieces) and _STOP_AT_RIGHT.search(visual):
+        return False
     if RTL_LETTER.search(visual) or not LTR_LETTER.search(visual):
         return True
     # English in a Hebrew paragraph has its full stop at the left, and its bullet at the right.
-    return bool(_STOP_AT_LEFT.fullmatch(pieces[-1].visual)) or "\u200f" in visual or visual[-1] in BULLETS
+    return bool(_STOP_AT_LEFT.fullmatch(pieces[-1].visual)) or RTL_MARK in visual or visual[-1] in BULLETS
 
 
 def append_line(text: Styled, line: Styled) -> None:

@@ -18,6 +18,7 @@ from ..values import UNKNOWN, Box, Glyph
 from .fonts import actual_text, em_of, ink_of, text_of
 
 RULE_THICKNESS = 3
+DOT_SIZES = (2, 7)
 MAX_SKEW_DEGREES = 6
 
 
@@ -29,6 +30,7 @@ class Drawing(PDFTextDevice):
         self.glyphs: list[Glyph] = []  # the upright ones
         self.slanted: Counter[int] = Counter()  # the others, by their angle
         self.rules: list[Box] = []
+        self.dots: list[Box] = []
         self.images: list[Box] = []
         self.covers: list[tuple[int, Box]] = []  # fills and pictures, each with the number of glyphs drawn before it
         self.text_objects = 0
@@ -67,6 +69,9 @@ class Drawing(PDFTextDevice):
         self, graphicstate: PDFGraphicState, stroke: bool, fill: bool, evenodd: bool, path: Sequence[PathSegment]
     ) -> None:
         for points in self._outlines(path):
+            if len(points) > 3 and _is_dot(dot := _around(points)):
+                self.dots.append(dot)
+                continue
             boxes = map(_around, pairwise(points) if stroke else [points])
             self.rules += filter(_is_rule, boxes)
             if fill and self.glyphs and len(points) in (4, 5) and not _is_rule(area := _around(points)):
@@ -130,6 +135,11 @@ class Drawing(PDFTextDevice):
 def _around(points: Sequence[Point]) -> Box:
     xs, ys = zip(*points, strict=True)
     return Box(min(xs), min(ys), max(xs), max(ys))
+
+
+def _is_dot(box: Box) -> bool:
+    shorter, longer = sorted((box.right - box.left, box.bottom - box.top))
+    return 0.9 * longer < shorter and DOT_SIZES[0] < longer < DOT_SIZES[1]
 
 
 def _is_rule(box: Box) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from functools import partial
 from itertools import pairwise
 from statistics import median
 
@@ -47,10 +48,15 @@ def _add_points(glyphs: list[Glyph]) -> None:
     for at, point in enumerate(glyphs):
         if _POINTS.fullmatch(point.text):
             near = [glyph for glyph in glyphs[max(0, at - 4) : at + 5] if glyph.text[0].isalpha()]
-            x = point.middle[0] + (0.1 * point.size if point.right == point.left and point.text > "\u0590" else 0)
             if near:
-                letter = min(near, key=lambda each: abs(each.middle[0] - x) + abs(each.baseline - point.baseline))
-                letter.text += point.text
+                min(near, key=partial(_distance, point)).text += point.text
+
+
+def _distance(point: Glyph, letter: Glyph) -> float:
+    """A Hebrew point with no width of its own is placed by the left edge of its letter."""
+    is_by_edge = point.right == point.left and point.text > "\u0590"
+    across = abs(letter.left - point.left) if is_by_edge else abs(letter.middle[0] - point.middle[0])
+    return across + abs(letter.baseline - point.baseline)
 
 
 def _piece(letters: list[Glyph], spaces: list[Glyph]) -> Piece:
@@ -81,7 +87,7 @@ def _is_raised_digit(glyph: Glyph, size: float, baseline: float) -> bool:
 
 def _is_number_first(word_end: Glyph, spaces: list[Glyph], digit: Glyph, line: list[Glyph]) -> bool:
     """Among Hebrew words, "2 iPhone" and "iPhone 2" look the same. Only the way they were drawn tells them apart."""
-    if not (digit.text.isdecimal() and LTR_LETTER.match(word_end.text)):
+    if not (digit.text.isdecimal() and (LTR_LETTER.match(word_end.text) or word_end.text.isdecimal())):
         return False
     hebrew = [glyph for glyph in line if RTL_LETTER.match(glyph.text)]
     if not hebrew:

@@ -8,9 +8,10 @@ from ..outcome import Loss
 from ..values import UNKNOWN, Page
 from .annotations import annotations_of
 from .drawing import Drawing, drawing_of
+from .drawn_bullets import drawn_bullets
 from .garbling import is_garbled
 from .pieces import pieces_of
-from .ruled_tables import take_tables
+from .ruled_tables import dividers_among, take_tables
 from .styles import apply_styles
 from .visibility import Picture
 
@@ -32,8 +33,9 @@ def read_page(number: int, parsed: PDFPage, rendered: pypdfium2.PdfPage, fonts: 
         return page
     annotations = annotations_of(parsed, drawing.to_page)
     apply_styles(glyphs, annotations, drawing.rules)
-    page.grids, loose = take_tables(glyphs, drawing.rules)
+    page.grids, loose = take_tables(glyphs + drawn_bullets(drawing.dots, glyphs), drawing.rules)
     page.pieces = pieces_of(loose)
+    page.dividers = dividers_among(drawing.rules)
     is_picture = _picture_share(drawing) > SCAN_SHARE if glyphs else not (picture.is_blank() or drawing.slanted)
     found = {
         Loss.SCAN: is_picture and len(glyphs) < STAMP_GLYPHS and all(glyph.ink.painted for glyph in glyphs),

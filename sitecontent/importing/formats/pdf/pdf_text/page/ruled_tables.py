@@ -31,6 +31,12 @@ def take_tables(glyphs: list[Glyph], rules: list[Box]) -> tuple[list[Grid], list
     return grids, glyphs
 
 
+def dividers_among(rules: list[Box]) -> list[Box]:
+    """The level lines, each whole though it was drawn cell by cell."""
+    edges = merge_edges([edge for edge in map(_edge, rules) if edge["orientation"] == "h"], SNAP, SNAP, SNAP, SNAP)
+    return [Box(edge["x0"], edge["top"], edge["x1"], edge["top"]) for edge in edges[:MAX_EDGES]]
+
+
 def _edge(rule: Box) -> Edge:
     left, top, right, bottom = rule
     if is_level := right - left > bottom - top:
