@@ -46,10 +46,15 @@ def _blocks(region: Column | Grid, page: int, right_to_left: bool, habits: Habit
         return list(paragraphs_of(region, page, right_to_left, habits))
     rows = [row[::-1] if right_to_left else row for row in region.rows]
     caption: list[Block] = []
-    if len(rows) > 1 and rows[0][0] and all(cell is rows[0][0] for cell in rows[0]):
+    if len(rows) > 1 and _is_one_cell(rows[0]):
         caption = _blocks(Column(rows_of(rows.pop(0)[0]), region.left, region.right), page, right_to_left, habits)
+    rows = [[row[0], *([] for _cell in row[1:])] if _is_one_cell(row) else row for row in rows]
     cells = [(page, [_cell_text(cell, right_to_left, habits) for cell in row]) for row in rows]
     return [*caption, Table(cells, region.right - region.left)]
+
+
+def _is_one_cell(row: list[Cell]) -> bool:
+    return bool(row[0]) and all(cell is row[0] for cell in row)
 
 
 def _cell_text(cell: Cell, right_to_left: bool, habits: Habits) -> Styled:

@@ -39,7 +39,8 @@ def remove_furniture(pages: list[Page], habits: Habits) -> list[Piece]:
                 if _is_own_number(piece, page) or any(seen[key] >= enough for key in _keys(piece, page, habits))
             ]
             if len(found) < len(row):
-                if gap > APART * habits.leading * habits.size:  # a header that also names its chapter
+                is_small = all(piece.size < 1.1 * habits.size for piece in row)
+                if is_small and gap > APART * habits.leading * habits.size:  # a header that also names its chapter
                     removed += repeated + (found if len(row) <= 2 or repeated else [])
                 break
             repeated += found

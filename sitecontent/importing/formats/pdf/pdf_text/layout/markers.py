@@ -39,4 +39,5 @@ def _joined(marker: Piece, text: Piece, right_to_left: bool) -> Piece:
     gap = f" {RTL_MARK}" if right_to_left else " "  # the number is no part of an English word beside it
     sides = [piece.styles or (PLAIN,) * len(piece.visual) for piece in (left, right)]
     styles = (*sides[0], *[PLAIN] * len(gap), *sides[1]) if left.styles or right.styles else ()
-    return replace(text, visual=left.visual + gap + right.visual, styles=styles, left=left.left, right=right.right)
+    visual = left.visual + gap + right.visual
+    return replace(text, visual=visual, styles=styles, left=left.left, right=max(left.right, right.right))

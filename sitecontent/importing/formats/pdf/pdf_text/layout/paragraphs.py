@@ -13,7 +13,7 @@ from .regions import Column
 
 SENTENCE_END = re.compile(r"[.!?:;][\"'”)]?$")
 _BROKEN_WORD = re.compile(r"[a-z]{2}-$")
-_OPEN_ENDED = re.compile(r"\S[-־]$|(?:https?://|www\.)\S*[/_=?&]$")
+_OPEN_ENDED = re.compile(r"\S[-־–]$|(?:https?:/|www\.)\S*[/_=?&]$")
 _STOP_AT_LEFT = re.compile(r"[.,:;!?](?!NET\b).*[^.,:;!?]")
 _STOP_AT_RIGHT = re.compile(r"[a-z)][.!?]$")
 FEWEST_WRAPPED_CHARS = 16

@@ -13,6 +13,7 @@ from .open_tables import find_table
 
 PROSE_CHARS = 20  # in a usual line of a column
 PROSE_LINES = 3
+MOST_LINES_IN_A_CELL = 6
 
 
 @dataclass(frozen=True)
@@ -96,9 +97,11 @@ def _extent(rows: list[Row]) -> Strip:
 def _between_columns(rows: list[Row], setting: _Setting) -> Strip | None:
     gutters = gutters_in(rows, setting.size)
     ruled = sum(len(below) > 1 and is_divided(above, below, setting.dividers) for above, below in pairwise(rows))
-    if not gutters or ruled > 1:
+    if not gutters or ruled >= max(2, len(rows) / MOST_LINES_IN_A_CELL):
         return None
     parts = [[row for row in part if row] for part in zip(*(split_at(row, gutters) for row in rows), strict=True)]
+    if max(part[0][0].baseline for part in parts) > min(part[-1][0].baseline for part in parts):
+        return None  # one is under the other
     *others, last = parts[::-1] if setting.right_to_left else parts
     # One narrow column among wide ones makes them all a table. Only the last may be nearly empty.
     is_remainder = len(last) < PROSE_LINES and _length(last[0]) >= PROSE_CHARS

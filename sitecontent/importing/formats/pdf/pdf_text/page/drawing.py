@@ -9,7 +9,7 @@ from typing import Any
 from pdfminer.pdfcolor import PDFColorSpace
 from pdfminer.pdfdevice import PDFTextDevice, PDFTextSeq
 from pdfminer.pdffont import PDFFont
-from pdfminer.pdfinterp import PDFGraphicState, PDFPageInterpreter, PDFResourceManager, PDFTextState
+from pdfminer.pdfinterp import PDFGraphicState, PDFResourceManager, PDFTextState
 from pdfminer.pdfpage import PDFPage
 from pdfminer.pdftypes import PDFStream
 from pdfminer.utils import Matrix, PathSegment, Point, apply_matrix_pt, apply_matrix_rect
@@ -34,6 +34,9 @@ class Drawing(PDFTextDevice):
         self.images: list[Box] = []
         self.covers: list[tuple[int, Box]] = []  # fills and pictures, each with the number of glyphs drawn before it
         self.text_objects = 0
+        self.clip = Box(-math.inf, -math.inf, math.inf, math.inf)
+        self.has_clipped_text = False
+        self.is_transparent = False
         self._spans: list[tuple[int, str]] = []
 
     def turn_to_upright(self) -> int:
@@ -43,6 +46,11 @@ class Drawing(PDFTextDevice):
 
     def to_page(self, rect: Sequence[float]) -> Box:
         return self._box(self._page_matrix, rect)
+
+    def clip_to(self, path: Sequence[PathSegment]) -> None:
+        if points := [point for outline in self._outlines(path) for point in outline]:
+            new, old = _around(points), self.clip
+            self.clip = Box(*map(max, new[:2], old[:2]), *map(min, new[2:], old[2:]))
 
     def begin_page(self, page: PDFPage, ctm: Matrix) -> None:
         left, bottom, right, top = apply_matrix_rect(ctm, page.mediabox)
@@ -83,6 +91,8 @@ class Drawing(PDFTextDevice):
         if textstate.font is None:
             return
         self._ink = ink_of(textstate.font, textstate.render, ncs, graphicstate.ncolor)
+        if self.is_transparent and not textstate.render:
+            self._ink = self._ink._replace(painted=False)
         self._em = em_of(textstate.font)
         super().render_string(textstate, seq, ncs, graphicstate)
         # pdfminer leaves out the spacing after a string's last character.
@@ -107,10 +117,11 @@ class Drawing(PDFTextDevice):
         if d * fontsize > 0 and abs(b) <= abs(a) * math.tan(math.radians(MAX_SKEW_DEGREES)):
             left, right = sorted((x, x + advance * a))
             baseline, size = self.page_size[1] - y - rise * d, d * fontsize * self._em
-            if text:
-                self.glyphs.append(
-                    Glyph(text, left, right, baseline, size, self._ink, len(self.glyphs), self.text_objects)
-                )
+            glyph = Glyph(text, left, right, baseline, size, self._ink, len(self.glyphs), self.text_objects)
+            if not _reaches(glyph, self.clip):
+                self.has_clipped_text |= text.isalnum()
+            elif text:
+                self.glyphs.append(glyph)
         elif text.strip():
             self.slanted[round(math.degrees(math.atan2(b, a))) % 360] += 1
         return advance
@@ -137,6 +148,11 @@ def _around(points: Sequence[Point]) -> Box:
     return Box(min(xs), min(ys), max(xs), max(ys))
 
 
+def _reaches(glyph: Glyph, clip: Box) -> bool:
+    is_level = glyph.baseline > clip.top and glyph.baseline - 0.5 * glyph.size < clip.bottom
+    return is_level and glyph.right >= clip.left and glyph.left <= clip.right
+
+
 def _is_dot(box: Box) -> bool:
     shorter, longer = sorted((box.right - box.left, box.bottom - box.top))
     return 0.9 * longer < shorter and DOT_SIZES[0] < longer < DOT_SIZES[1]
@@ -145,21 +161,3 @@ def _is_dot(box: Box) -> bool:
 def _is_rule(box: Box) -> bool:
     thickness, length = sorted((box.right - box.left, box.bottom - box.top))
     return thickness <= RULE_THICKNESS < length
-
-
-class _Interpreter(PDFPageInterpreter):
-    device: Drawing
-
-    def do_BT(self) -> None:
-        self.device.text_objects += 1
-        super().do_BT()
-
-    def do_Do(self, xobjid_arg: Any) -> None:
-        super().do_Do(xobjid_arg)
-        self.device.set_ctm(self.ctm)  # pdfminer leaves a form's matrix in force
-
-
-def drawing_of(page: PDFPage, fonts: PDFResourceManager) -> Drawing:
-    drawing = Drawing(fonts)
-    _Interpreter(fonts, drawing).process_page(page)
-    return drawing

@@ -5,11 +5,12 @@ from pdfminer.pdfinterp import PDFResourceManager
 from pdfminer.pdfpage import PDFPage
 
 from ..outcome import Loss
-from ..values import UNKNOWN, Page
+from ..values import UNKNOWN, Glyph, Page
 from .annotations import annotations_of
-from .drawing import Drawing, drawing_of
+from .drawing import Drawing
 from .drawn_bullets import drawn_bullets
 from .garbling import is_garbled
+from .interpreter import drawing_of
 from .pieces import pieces_of
 from .ruled_tables import dividers_among, take_tables
 from .styles import apply_styles
@@ -39,13 +40,17 @@ def read_page(number: int, parsed: PDFPage, rendered: pypdfium2.PdfPage, fonts: 
     is_picture = _picture_share(drawing) > SCAN_SHARE if glyphs else not (picture.is_blank() or drawing.slanted)
     found = {
         Loss.SCAN: is_picture and len(glyphs) < STAMP_GLYPHS and all(glyph.ink.painted for glyph in glyphs),
-        Loss.HIDDEN: sum(each.text.isalnum() for each in drawing.glyphs) > sum(each.text.isalnum() for each in glyphs),
+        Loss.HIDDEN: drawing.has_clipped_text or _letters(glyphs) < _letters(drawing.glyphs),
         Loss.LETTERS: any(UNKNOWN in piece.visual for piece in page.all_pieces),
         Loss.SLANTED: bool(drawing.slanted),
         Loss.FILLED_IN: annotations.hold_text,
     }
     page.losses = {loss for loss, happened in found.items() if happened}
     return page
+
+
+def _letters(glyphs: list[Glyph]) -> int:
+    return sum(glyph.text.isalnum() for glyph in glyphs)
 
 
 def _picture_share(drawing: Drawing) -> float:
