@@ -4,7 +4,7 @@ import re
 
 Pages = tuple[tuple[int, str], ...]  # each page's number and text
 
-_MARK = re.compile(r"\[\]\(#page=(\d{1,5})\)")
+_MARK = re.compile(r"(?<!\\)\[\]\(#page=(\d{1,5})\)")
 
 
 def page_mark(number: int) -> str:

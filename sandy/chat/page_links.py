@@ -13,6 +13,8 @@ from .citing import SENTENCE_END
 from .values import Citation
 
 LEADING_SENTENCES = 5
+_MARKUP = " #>|-…"  # which stands before a page's mark
+_TABLE_HEADER = re.compile(r"^(\|.*\|)\n\| ?:?---", re.MULTILINE)
 _NOT_TEXT = re.compile(r"\]\([^()\s]*\)")
 
 
@@ -24,8 +26,10 @@ def citation(article: knowledge.Article, used: str, about: str) -> Citation:
 
 
 def _page(pages: Pages, used: str, about: str) -> int | None:
-    sentences = [bare for each in dict.fromkeys(SENTENCE_END.split(used)) if _stems(bare := each.strip(" #>-…"))]
+    sentences = [bare for each in dict.fromkeys(SENTENCE_END.split(used)) if _stems(bare := each.strip(_MARKUP))]
     scores = _scores(sentences, about)
+    for header in {line.strip(_MARKUP) for line in _TABLE_HEADER.findall(used)} & scores.keys():
+        scores[header] /= 2  # it comes along with a row from any page
     places = []
     for sentence in sorted(sentences, key=lambda each: -scores[each])[:LEADING_SENTENCES]:
         if numbers := [number for number, text in pages if sentence in text]:

@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from tests.deploy.running import SHIPPED_FOLDERS
+from tests.sitecontent.pdf.reading import SAMPLES
 
 from .installed import Terminal
 from .manual import samples
@@ -123,3 +124,8 @@ def test_the_site_its_admin_and_its_api_run_with_sandy_removed(repository, tmp_p
         token = terminal.run("python -m config manage drf_create_token admin").stdout.split()[2]
         headers = {"Authorization": f"Token {token}"}
         assert site.http.delete("/api/content/articles/guide:pricing", headers=headers).status_code == 204
+
+
+def test_the_installed_package_starts_its_pdf_reader(ready_site):
+    terminal, _ = ready_site
+    assert "תנאי השירות" in terminal.run(f"sandy manage content_import --dry-run {SAMPLES}/visual.pdf").stdout

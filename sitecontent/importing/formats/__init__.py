@@ -42,4 +42,4 @@ def format_of(name: str) -> Format:
     for file_format in FORMATS:
         if name.lower().endswith(file_format.suffixes):
             return file_format
-    raise SourceError(_("This kind of file is unsupported. Save it as Markdown, HTML, DOCX, CSV or XLSX."))
+    raise SourceError(_("This kind of file is unsupported. Save it as Markdown, HTML, DOCX, PDF, CSV or XLSX."))

@@ -9,10 +9,9 @@ def table(rows, top):
     edges = [550, 400, 250]
     ruling = [line(250, top + 20 * at, 550, top + 20 * at) for at in range(len(rows) + 1)]
     ruling += [line(x, top, x, top + 20 * len(rows)) for x in edges]
-    cells = [
-        (cell, top + 20 * at + 14, x - 5) for at, row in enumerate(rows) for cell, x in zip(row, edges, strict=False)
-    ]
-    return ruling + [hebrew(*cell) for cell in cells]
+    for at, row in enumerate(rows):
+        ruling += [hebrew(cell, top + 20 * at + 14, x - 5) for cell, x in zip(row, edges, strict=False)]
+    return ruling
 
 
 def test_a_sentence_that_crosses_pages_is_whole_and_the_mark_follows_it():

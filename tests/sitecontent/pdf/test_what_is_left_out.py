@@ -9,6 +9,9 @@ from .reading import extracted, text_of
 
 SHOWN = hebrew("טקסט גלוי", 200)
 MISREAD = english("שלום לכל הלקוחות".encode("cp1255").decode("cp1252"), 200)
+NAMELESS_FONT = (
+    "/Font<</G<</Subtype/Type0/BaseFont/X/Encoding/Identity-H/DescendantFonts[<</Subtype/CIDFontType2/BaseFont/X>>]>>>>"
+)
 HIDDEN = {
     "white": [hebrew("סוד", 300, before="1 g")],
     "the colour of its background": ["q 0 0 1 rg 0 400 600 150 re f Q", hebrew("סוד", 300, before="0 0 1 rg")],
@@ -46,12 +49,14 @@ def test_an_ocr_layer_over_a_scan_is_read(stored):
     ("data", "refusal"),
     [
         (pdf([PICTURE, english("Scanned with a phone", 780, before=".5 g")]), Refusal.SCAN),
-        (pdf([SHOWN], names={}), Refusal.GARBLED),
+        (pdf(["BT /G 10 Tf 50 600 Td <000500060007> Tj ET"], resources=NAMELESS_FONT), Refusal.GARBLED),
+        (pdf([english("!\"#$ %&'( )*#+ ,$-!", 200)]), Refusal.GARBLED),
+        (pdf([SHOWN], names={code: chr(0x2A0 + code % 27) for code in NAMES}), Refusal.GARBLED),
         (pdf([SHOWN], names={code: chr(0xE000 + code) for code in NAMES}), Refusal.GARBLED),
         (pdf([MISREAD]), Refusal.GARBLED),
         (pdf([]), Refusal.EMPTY),
     ],
-    ids=["a stamped scan", "glyphs with no names", "private use", "windows-1255 as Latin", "blank"],
+    ids=["a stamped scan", "cid codes", "signs", "glyph numbers", "private use", "windows-1255 as Latin", "blank"],
 )
 def test_a_file_with_nothing_to_read_is_refused_for_its_own_reason(data, refusal):
     with pytest.raises(Refused) as raised:

@@ -42,12 +42,18 @@ def extract(data: bytes) -> Extracted:
         child = subprocess.run(command, input=data, capture_output=True, env=environment, timeout=limits.seconds)
     except subprocess.TimeoutExpired:
         raise refused(Refusal.TOO_SLOW, limits) from None
-    if child.returncode == -signal.SIGALRM:
-        raise refused(Refusal.TOO_SLOW, limits)
     if child.returncode:
         logger.info("The PDF reader ended with %d: %s", child.returncode, child.stderr[-2000:].decode(errors="replace"))
-        raise refused(Refusal.DAMAGED, limits)
+        raise refused(_refusal_for(-child.returncode), limits)
     result = json.loads(child.stdout)
     if "refusal" in result:
         raise refused(Refusal(result["refusal"]), limits)
     return Extracted(**result)
+
+
+def _refusal_for(signal_number: int) -> Refusal:
+    if signal_number in (signal.SIGALRM, signal.SIGXCPU):
+        return Refusal.TOO_SLOW
+    # PDFium traps or aborts when it is denied memory, and the system kills a process when it has none left.
+    is_memory = signal_number in (signal.SIGTRAP, signal.SIGILL, signal.SIGABRT, signal.SIGKILL)
+    return Refusal.TOO_HEAVY if is_memory else Refusal.DAMAGED
