@@ -3,28 +3,32 @@
 import copy
 import re
 from collections.abc import Iterable
-from urllib.parse import urljoin, urlsplit
+from functools import cached_property
+from urllib.parse import urlsplit
 
 from django.utils.translation import gettext as _
-from lxml import etree, html
 
-from sandy_text.html.conversion import NestedTooDeeply, parse_html
-from sandy_text.html.pruning import drop_tags
+from sandy_text.html.elements import classes_of, letters_of
+from sandy_text.html.seen.rewriting import rewrite_as_seen
 from sitecontent.importing.items import Draft, SourceError
+from sitecontent.importing.rows import is_draft, truth_of
+from sitecontent.importing.summaries import plain_text
 from sitecontent.text import normalise_text
 
-from . import limits
+from . import limits, stubs
 from .contacts import contact_lines
-from .decoding import text_of
-from .main_text import main_text, remove_furniture
+from .content import Content, content_of, fragment_text
+from .decoding import encoding_and_text
+from .links import LinkResolver
 from .page_urls import crawlable_or_none, key_of
-from .stubs import redirect_of, says_not_found
+from .parsing import parse_page
+from .structured_data import line_of, things_in
 
 _PLACEHOLDER_CHARS = 200
 _TITLE_SEPARATOR = re.compile(" [|–—·»-] ")
-_BREAKS_A_LINK = str.maketrans({" ": "%20", "(": "%28", ")": "%29"})
-_STRAYS = "head/*[not(contains(' title meta link base script style noscript template ', concat(' ', name(), ' ')))]"
-_APP_ROOT = "//*[@id='root' or @id='app' or @id='__next' or @id='__nuxt'] | //app-root"
+_LINK = re.compile(r"\[[^\[\]]*\]\([^()]*\)")
+_APP_ROOT = "//*[@id='root' or @id='app' or @id='__next' or @id='__nuxt' or self::app-root]"
+_UNPUBLISHED_POST = {"status-draft", "status-private", "status-pending", "status-future"}  # WordPress's classes
 
 
 def article_from_html(data: bytes, url: str = "") -> Draft:
@@ -35,8 +39,8 @@ def article_from_html(data: bytes, url: str = "") -> Draft:
 def markdown_from_fragment(markup: str, base_url: str = "") -> str:
     """HTML that is all content, such as a body from an API. Raises SourceError."""
     try:
-        page = HtmlPage(f"<body><main>{markup}".encode(), base_url, "text/html; charset=utf-8")
-        return main_text(page._content())
+        tree = parse_page(f"<body>{normalise_text(markup)}")
+        return fragment_text(tree, LinkResolver(crawlable_or_none(base_url) or ""))
     except ValueError as error:
         raise SourceError(str(error)) from error
 
@@ -59,41 +63,57 @@ def robot_rules(directives: Iterable[str]) -> set[str]:
 
 class HtmlPage:
     def __init__(self, data: bytes, url: str = "", content_type: str = "") -> None:
+        if len(data) > limits.PAGE_BYTES:
+            raise ValueError(_("It is larger than %(limit)d MB.") % {"limit": limits.PAGE_BYTES // 2**20})
         self.url = crawlable_or_none(url) or ""
-        self._tree = _parse(data, content_type)
+        encoding, markup = encoding_and_text(data, content_type)
+        self._is_feed = stubs.is_feed(markup)
+        self._tree = parse_page(normalise_text(markup))
         base = crawlable_or_none(self._tree.xpath("string(//base/@href)"), self.url) or self.url
         self.canonical = self._canonical(base)
-        self._base = base or self.canonical
+        self._links = LinkResolver(base or self.canonical, encoding)
+        self._things = things_in(self._tree)
         self.rules = robot_rules(self._meta("robots", limits.ROBOT_NAME.lower()))
 
     def links(self) -> list[str]:
         anchors = (each for each in self._tree.iter("a", "area") if "nofollow" not in each.get("rel", "").lower())
-        targets = dict.fromkeys(each.get("href", "") for each in anchors)
-        return list(dict.fromkeys(link for each in targets if (link := crawlable_or_none(each, self._base))))
+        targets = dict.fromkeys(each.get("href", "") for each in anchors if "/cdn-cgi/" not in each.get("href", ""))
+        return list(dict.fromkeys(link for each in targets if (link := self._links.page_url(each))))
 
     def is_not_found(self) -> bool:
         """Whether the page only says that it is missing."""
-        return says_not_found(self._tree)
+        if stubs.is_marked_missing(self._tree):
+            return True
+        if not stubs.may_say_missing(self._tree):
+            return False
+        try:
+            content = self._content
+        except ValueError:
+            return False
+        prose = "\n".join(plain_text(_LINK.sub("", line)) for line in content.body[:20_000].splitlines() if line)
+        return stubs.says_missing([content.headline, self._window_title()], prose.strip())
 
     def redirect_target(self) -> str | None:
         """The full URL that the page sends its reader on to, if it does nothing else."""
-        target = redirect_of(self._tree)
-        return crawlable_or_none(target, self._base) if target else None
+        return self._links.page_url(self._redirect) if self._redirect else None
 
     def contact_details(self) -> list[str]:
         """Markdown lines of the phone, e-mail, address and hours around the article."""
-        return contact_lines(self._tree)
+        tree = copy.deepcopy(self._tree)
+        rewrite_as_seen(tree)
+        return contact_lines(tree, self._things)
 
     def article(self, selector: str = "") -> Draft:
         """Raises ValueError with the reason when there is none. A CSS selector says where the main text is."""
-        content = self._content()
-        if selector:
-            if not (chosen := content.cssselect(selector)):
-                raise ValueError(_("Nothing on the page matches the selector %(selector)s.") % {"selector": selector})
-            content.body[:] = chosen
-        headline = next((text for each in content.iter("h1") if (text := _words(each.text_content()))), "")
-        title = self._title(headline)
-        body = _without_heading(main_text(content), title)
+        if self._is_feed:
+            raise ValueError(_("It is a feed or a sitemap, not a page."))
+        if self._redirect:
+            raise ValueError(_("The page only redirects to %(url)s.") % {"url": self._redirect[:200]})
+        if stubs.asks_for_password(self._tree):
+            raise ValueError(_("The page is protected by a password."))
+        content = self._read(selector) if selector else self._content
+        title = self._title(content.headline)
+        body = _without_heading(content.body, title)
         if len(body) < _PLACEHOLDER_CHARS and self._is_drawn_by_script(body):
             raise ValueError(_("The page needs JavaScript to show its text."))
         if not body:
@@ -101,11 +121,39 @@ class HtmlPage:
         url = self.canonical or self.url
         return Draft(
             key=key_of(url) if url else "",
-            title=(title or _words(body.partition("\n")[0].strip("#*- "))[:100])[:500],
+            title=(title or plain_text(body.partition("\n")[0][:1000].strip("#- "))[:100])[:500],
             body=body,
             summary=next(iter(self._meta("description") + self._meta("og:description")), "")[:1000],
             url=url,
+            published=not self._is_marked_draft(),
+            notes=content.notes,
         )
+
+    @cached_property
+    def _content(self) -> Content:
+        return self._read("")
+
+    def _read(self, selector: str) -> Content:
+        site_name = _TITLE_SEPARATOR.split(self._window_title())[1:][-1:]
+        return content_of(copy.deepcopy(self._tree), self._links, self._things, selector, "".join(site_name))
+
+    @cached_property
+    def _redirect(self) -> str | None:
+        target = stubs.redirect_of(self._tree)
+        is_reload = target and self.url and self._links.page_url(target) == self.url
+        return None if is_reload else target
+
+    def _is_marked_draft(self) -> bool:
+        states = [*self._meta("status", "published"), *(line_of(each, "creativeWorkStatus") for each in self._things)]
+        posts = list(self._tree.iter("article"))
+        return (
+            any(map(is_draft, self._meta("draft")))
+            or any(truth_of(state, blank=True) is False for state in states)
+            or (len(posts) == 1 and not _UNPUBLISHED_POST.isdisjoint(classes_of(posts[0])))
+        )
+
+    def _window_title(self) -> str:
+        return _words(self._tree.xpath("string(//title[not(ancestor::svg)])"))
 
     def _meta(self, *names: str) -> list[str]:
         return [
@@ -125,32 +173,11 @@ class HtmlPage:
 
     def _title(self, headline: str) -> str:
         """The heading, unless it is only the site's name at the end of the window's title."""
-        window = _words(self._tree.xpath("string(//head/title)"))
+        window = self._window_title()
         *own, site = _TITLE_SEPARATOR.split(window)
         if own and headline == site:
             return window.removesuffix(site)[:-3]
         return headline or next(iter(self._meta("og:title")), window)
-
-    def _content(self) -> html.HtmlElement:
-        tree = copy.deepcopy(self._tree)
-        remove_furniture(tree)
-        not_links = []
-        for anchor in tree.iter("a"):
-            # Markdown has no link around blocks.
-            is_card = next(anchor.iter("h2", "h3", "h4", "p"), None) is not None
-            if not is_card and (target := self._link_target(anchor.get("href", "").strip())):
-                anchor.set("href", target.translate(_BREAKS_A_LINK))
-            else:
-                not_links.append(anchor)
-        drop_tags(not_links)
-        return tree
-
-    def _link_target(self, href: str) -> str | None:
-        if href.lower().startswith(("mailto:", "tel:")):
-            return href
-        if not href or href.startswith("#") or not (url := crawlable_or_none(href, self._base)):
-            return None
-        return urljoin(url, "#" + href.partition("#")[2]) if "#" in href else url
 
     def _is_drawn_by_script(self, body: str) -> bool:
         if not self._tree.xpath("//script[not(contains(@type, 'ld+json'))]"):
@@ -159,37 +186,9 @@ class HtmlPage:
         return not body or any(len(_words(root.text_content())) < 30 for root in roots)
 
 
-def _parse(data: bytes, content_type: str) -> html.HtmlElement:
-    if len(data) > limits.PAGE_BYTES:
-        raise ValueError(_("It is larger than %(limit)d MB.") % {"limit": limits.PAGE_BYTES // 2**20})
-    too_complex = _("The page has too many elements, or they are nested too deeply.")
-    try:
-        tree = parse_html(normalise_text(text_of(data, content_type)))
-    except etree.LxmlError as error:
-        raise ValueError(_("The page has no main text.")) from error
-    except NestedTooDeeply as error:
-        raise ValueError(too_complex) from error
-    if tree.xpath("count(//*)") > limits.PAGE_ELEMENTS:
-        raise ValueError(too_complex)
-    _open_body(tree)
-    return tree
-
-
-def _open_body(tree: html.HtmlElement) -> None:
-    """Minifiers leave <body> out, and libxml2 then keeps in the head the elements that it does not know."""
-    if strays := tree.xpath(_STRAYS):
-        body = tree.find("body") if tree.find("body") is not None else etree.SubElement(tree, "body")
-        for position, stray in enumerate(strays):
-            body.insert(position, stray)
-
-
 def _without_heading(body: str, title: str) -> str:
     first, _newline, rest = body.partition("\n")
-    return rest.strip() if first.startswith("#") and _letters(first) == _letters(title) else body
-
-
-def _letters(text: str) -> str:
-    return "".join(filter(str.isalnum, text))
+    return rest.strip() if first.startswith("#") and letters_of(first) == letters_of(title) else body
 
 
 def _words(text: str) -> str:

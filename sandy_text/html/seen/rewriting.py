@@ -1,0 +1,72 @@
+"""The steps from a page as it was written to the page as it is seen, in their order."""
+
+import re
+from dataclasses import dataclass
+
+from lxml.html import HtmlElement
+
+from sandy_text.html.elements import HEADINGS, classes_of, with_descendants, words_of
+from sandy_text.html.pruning import drop_trees
+
+from .accordions import head_questions
+from .emails import reveal_emails
+from .hidden import hidden_elements
+from .icons import spell_out_icons
+from .labels import level_labels
+from .struck import mark_struck
+from .styles import Styles
+from .tabs import label_panels
+
+_NEVER_TEXT = ("script", "style", "noscript", "template", "iframe", "select", "textarea", "datalist", "title", "svg")
+_ANCHOR_SIGN = re.compile("[¶#§🔗⚓\u200b\ufe0f\ue000-\uf8ff ]+")
+_ANCHOR_CLASSES = {"headerlink", "hash-link", "anchorjs-link", "mw-editsection", "sl-anchor-link"}
+
+
+@dataclass(frozen=True)
+class Losses:
+    """What the rewritten tree lacks. Each is given with the element that held it."""
+
+    hidden_texts: list[tuple[HtmlElement, str]]
+    empty_tabs: list[tuple[HtmlElement, str]]
+    unread_icons: list[HtmlElement]
+
+
+def rewrite_as_seen(tree: HtmlElement) -> Losses:
+    styles = Styles(tree)
+    drop_trees(tree.iter("script", "style", "noscript", "template"))
+    reveal_emails(tree)
+    hidden = hidden_elements(tree, styles)
+    hidden_texts = [(each.getparent(), " ".join(each.text_content().split())) for each in hidden]
+    unread_icons = spell_out_icons(tree, with_descendants(hidden))
+    drop_trees([*tree.iter(*_NEVER_TEXT), *filter(_is_heading_anchor, tree.iter("a", "span"))])
+    empty_tabs = label_panels(tree, with_descendants(hidden))
+    drop_trees(hidden)
+    head_questions(tree)
+    level_labels(tree)
+    mark_struck(tree, styles)
+    _part_neighbours(tree)
+    return Losses(hidden_texts, empty_tabs, unread_icons)
+
+
+def _is_heading_anchor(element: HtmlElement) -> bool:
+    if _ANCHOR_CLASSES.intersection(classes_of(element)):
+        parent = element.getparent()
+        return parent.tag not in HEADINGS or words_of(parent) != words_of(element)  # some themes link the whole heading
+    return "#" in element.get("href", "") and bool(_ANCHOR_SIGN.fullmatch(words_of(element)))
+
+
+def _part_neighbours(tree: HtmlElement) -> None:
+    """A style sheet sets a dish apart from its price. Without it, they would run into one word."""
+    code = with_descendants(tree.iter("pre", "code"))
+    for each in tree.iter("a", "span", "button", "label"):
+        following = each.getnext()
+        if each.tail or following is None or following.tag != each.tag or each in code:
+            continue
+        if each.tag == "a":
+            is_apart = each.get("href") != following.get("href")
+        else:
+            names = {each.get("class"), following.get("class")}
+            is_apart = each.tag != "span" or (len(names) == 2 and None not in names)
+        before, after = words_of(each), words_of(following)
+        if is_apart and len(before) > 1 and len(after) > 1 and before[-1] not in ".,-" and after[0] not in ".,-":
+            each.tail = " "

@@ -1,0 +1,65 @@
+"""Sentences for the report, about what a page shows and its article lacks."""
+
+from collections.abc import Iterator
+
+from django.utils.translation import gettext as _
+from lxml.html import HtmlElement
+
+from sandy_text.html.elements import BLOCKS, text_lengths, with_ancestors, words_of
+from sandy_text.html.seen.labels import LABEL, is_question
+from sandy_text.html.seen.rewriting import Losses
+
+from .faq import headings_without_text
+
+_SENTENCE_CHARS = 30
+_MUCH_CHARS = 100
+_MUCH_SHARE = 0.25
+_SAMPLE_CHARS = 60
+_MAX_NAMED = 5
+
+
+def paragraphs_of(body: HtmlElement) -> dict[HtmlElement, int]:
+    """The blocks of prose and of table data, with their lengths. Links and short lines, as in a menu, do not count."""
+    lengths, linked = text_lengths(body)
+    paragraphs = {}
+    for block in body.iter(*BLOCKS):
+        inner = [child for child in block if child.tag in BLOCKS and block.tag != "tr"]
+        length = lengths[block] - sum(lengths[child] for child in inner)
+        in_links = linked[block] - sum(linked[child] for child in inner)
+        if length >= _SENTENCE_CHARS and in_links * 3 < length and block.tag not in ("td", "th"):
+            paragraphs[block] = length
+    innermost = paragraphs.keys() - with_ancestors(block.getparent() for block in paragraphs)
+    cards = {each for link in body.iter("a") if len(link) for each in link.iter(*BLOCKS)}
+    return {block: length for block, length in paragraphs.items() if block in innermost and block not in cards}
+
+
+def left_out_note(paragraphs: dict[HtmlElement, int], kept: set[HtmlElement]) -> Iterator[str]:
+    lost = {block: length for block, length in paragraphs.items() if block not in kept}
+    if _is_much(sum(lost.values()), sum(paragraphs.values())):
+        yield _(
+            "About %(percent)d%% of the page's text was left out as not part of the article, such as “%(text)s”."
+        ) % {
+            "percent": round(100 * sum(lost.values()) / sum(paragraphs.values())),
+            "text": _sample(words_of(max(lost, key=lost.__getitem__))),
+        }
+
+
+def loss_notes(losses: Losses, region: HtmlElement, kept: set[HtmlElement]) -> Iterator[str]:
+    hidden = sum(len(text) for holder, text in losses.hidden_texts if holder in kept)
+    if _is_much(hidden, hidden + len(" ".join(region.text_content().split()))):
+        yield _("Much of the page's text is hidden from its readers, and was left out.")
+    labels = [label for holder, label in losses.empty_tabs if holder in kept]
+    questions = [each for each in headings_without_text(region) if LABEL in each.attrib or is_question(each)]
+    if labels := [*labels, *(words_of(each) for each in questions if LABEL in each.attrib or len(questions) > 1)]:
+        names = ", ".join(f"“{_sample(label)}”" for label in labels[:_MAX_NAMED])
+        yield _("The page holds no text for these tabs or questions: %(names)s.") % {"names": names}
+    if count := sum(cell in kept for cell in losses.unread_icons):
+        yield _("Table cells that hold only an icon with no name were left empty: %(count)d.") % {"count": count}
+
+
+def _is_much(lost: int, whole: int) -> bool:
+    return lost >= _MUCH_CHARS and lost >= whole * _MUCH_SHARE
+
+
+def _sample(text: str) -> str:
+    return text if len(text) <= _SAMPLE_CHARS else text[:_SAMPLE_CHARS].rsplit(" ", 1)[0] + "…"
