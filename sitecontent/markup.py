@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -51,7 +52,7 @@ def render_markdown(body: str) -> Rendered:
     for opening, inline in pairwise(tokens):
         if inline.type != "inline":
             continue
-        text = _plain_text(inline)
+        text = _plain_text(inline.children or [])
         # Not dir="auto", which turns a Hebrew sentence around when it opens with "SMS".
         if opening.tag not in ("td", "th") and _LATIN_LETTER.search(text) and not _RIGHT_TO_LEFT_LETTER.search(text):
             opening.attrSet("dir", "ltr")
@@ -60,7 +61,7 @@ def render_markdown(body: str) -> Rendered:
             seen[slug] += 1
             anchor = slug if seen[slug] == 1 else f"{slug}--{seen[slug]}"
             opening.attrSet("id", anchor)
-            headings.append(Heading(max(2, int(opening.tag[1])), text, anchor))
+            headings.append(Heading(max(2, int(opening.tag[1])), _plain_text(unstruck(inline)), anchor))
     for token in tokens:
         if token.tag == "h1":  # the page's title is its only h1
             token.tag = "h2"
@@ -68,5 +69,15 @@ def render_markdown(body: str) -> Rendered:
     return Rendered(mark_safe(html), [heading for heading in headings if heading.level <= 3 and heading.text])
 
 
-def _plain_text(inline: Token) -> str:
-    return "".join(child.content for child in inline.children or [])
+def unstruck(inline: Token) -> Iterator[Token]:
+    """The parts of a line that have no line through them."""
+    depth = 0
+    for part in inline.children or []:
+        if part.tag == "s":
+            depth += part.nesting
+        elif not depth:
+            yield part
+
+
+def _plain_text(parts: Iterable[Token]) -> str:
+    return "".join(part.content for part in parts)

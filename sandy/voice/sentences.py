@@ -49,7 +49,8 @@ class SentenceCutter:
 def _sentence_continues(before_stop: str) -> bool:
     in_link = before_stop.rfind("[") > before_stop.rfind("]")
     is_list_number = BLOCK_MARKS.fullmatch(f"{before_stop[:40]}. ")
-    return bool(in_link or is_list_number or _ABBREVIATION.search(before_stop[-6:]))
+    is_struck = before_stop.count("~~") % 2
+    return bool(in_link or is_struck or is_list_number or _ABBREVIATION.search(before_stop[-6:]))
 
 
 async def cues(drafts: AsyncIterator[tuple[str, bool]], language: str) -> AsyncGenerator[str | Reset, None]:

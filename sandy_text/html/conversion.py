@@ -18,6 +18,7 @@ _CLEANER = nh3.Cleaner(url_schemes={"http", "https", "mailto", "tel"}, link_rel=
 _CONTROLS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 # A browser reads on past these, where the parser would stop.
 _END_TAGS = re.compile(r"</(?:body|html)\s*>", re.IGNORECASE)
+_LONG_STRIKE_CHARS = 300
 _OPENING_NUMBER = re.compile(r"^(\d{1,9})\.(?= )")
 # An underscore in a URL or inside a word is not emphasis, and escaping it would hide `api_key` from a search.
 _UNDERSCORE = re.compile(r"(?P<kept>(?:https?://|www\.)\S+|(?<=[^\W_])_+(?=[^\W_]))|_")
@@ -95,7 +96,16 @@ class _Converter(MarkdownConverter):
             return text
         before = " " if text[0].isspace() or not (struck[0].isalnum() or _is_spaced(el, "previous")) else ""
         after = " " if text[-1].isspace() or not _is_spaced(el, "next") else ""
+        if len(struck) > _LONG_STRIKE_CHARS and not re.search(r"[\[*`]", struck):
+            struck = re.sub(r"(?<=[.!?]) ", "~~ ~~", struck)  # a quote may take one sentence of it
         return f"{before}~~{struck}~~{after}"
+
+    def convert_b(self, el: Tag, text: str, parent_tags: set[str]) -> str:
+        """The library drops a line break at the end of bold text, which joins two lines."""
+        bold: str = super().convert_b(el, text, parent_tags)  # type: ignore[misc]
+        return f"{bold.rstrip()}  \n" if text.rstrip(" ").endswith("  \n") and "_noformat" not in parent_tags else bold
+
+    convert_strong = convert_b
 
     def convert_td(self, el: Tag, text: str, parent_tags: set[str]) -> str:
         return " {} |".format(text.strip().replace("\n", " ").replace("|", r"\|"))

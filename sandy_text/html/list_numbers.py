@@ -26,11 +26,8 @@ def spell_out_numbers(tree: HtmlElement) -> None:
         kind = _TYPES.get(style[1], "1") if style else ordered.get("type", "1")
         if not items:
             continue
-        if (
-            kind not in _TYPES.values()
-            and numbers[0] >= 0
-            and numbers == list(range(numbers[0], numbers[0] + len(items)))
-        ):
+        counts_up = numbers[0] >= 0 and numbers == list(range(numbers[0], numbers[0] + len(items)))
+        if counts_up and kind not in _TYPES.values():
             ordered.set("start", str(numbers[0]))
             continue
         ordered.tag = "ul"

@@ -6,6 +6,7 @@ from itertools import pairwise
 from markdown_it import MarkdownIt
 
 from sandy_text.page_marks import without_page_marks
+from sitecontent.markup import unstruck
 
 SUMMARY_CHARS = 240
 _ENOUGH_CHARS = 80
@@ -31,7 +32,8 @@ def summary_of(body: str, title: str) -> str:
 
 
 def plain_text(markdown: str) -> str:
-    parts = (part for token in _INLINE.parseInline(markdown) for part in token.children or [] if part.type != "image")
+    """Plain text cannot strike, so what is struck is left out."""
+    parts = (part for token in _INLINE.parseInline(markdown) for part in unstruck(token) if part.type != "image")
     return " ".join("".join(" " if part.type.endswith("break") else part.content for part in parts).split())
 
 

@@ -47,6 +47,7 @@ export function settled(line: string): string {
   let text = line.replace(HALF_LINK, "").replace(/(?<!\\)[\\*`~\ud800-\udbff]{1,3}$/, "");
   for (const [mark, pattern] of [
     ["`", /(?<!\\)`/],
+    ["~~", /(?<!\\)~~/],
     ["**", /(?<!\\)\*\*/],
   ] as const) {
     if (text.split(pattern).length % 2 === 0) text = text.trimEnd() + mark;

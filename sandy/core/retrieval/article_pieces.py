@@ -23,6 +23,7 @@ GAP = "[…]"
 _BLOCKS = MarkdownIt("commonmark", {"html": False}).enable("table").disable(["inline", "reference", "text_join"])
 _SENTENCE_END = re.compile(r"(?<=[^\s\d.][^\s.][.!?])\s+|(?<=\d{3}[.!?])\s+|(?<=[.!?][\"”)])\s+")
 _LINK = re.compile(r"\[[^\[\]\n]{1,300}\]\([^()\s]{1,2000}\)")
+_STRUCK = re.compile(r"~~[^~\n]{1,300}~~")
 _URL = re.compile(r"\]\([^()\s]{1,2000}\)|https?://\S+")
 
 
@@ -190,6 +191,8 @@ def _spans(body: str, start: int, end: int, kind: str, piece_chars: int) -> Iter
     text = body[start:end]
     if "](" in text:
         text = _LINK.sub(lambda link: "x" * len(link[0]), text)  # never cut inside a link
+    if "~~" in text:  # nor inside struck text, half of which would read as current
+        text = _STRUCK.sub(lambda struck: "x" * len(struck[0]), text)
     breaks = [match.span() for match in _SENTENCE_END.finditer(text)] if kind == "text" else []
     longest = piece_chars if kind == "text" else 2 * piece_chars
     at = 0

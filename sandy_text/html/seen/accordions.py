@@ -7,11 +7,12 @@ from lxml.html import HtmlElement
 from sandy_text.html.elements import BLOCKS, HEADINGS, names_of, with_ancestors, with_descendants, words_of
 from sandy_text.html.pruning import drop_trees
 
-from .labels import LABEL, READ_MORE, is_question
+from .labels import LABEL, QUESTION, READ_MORE, is_question, leads_away
 
 _FOLDING = re.compile("accordion|collaps|faq|question")
 _TITLE = re.compile(
-    r"(accordion|faq|toggle|collaps\w+|spoiler)(-item)?-(title|header|heading|head|button|trigger|question|q|label)( |$)"
+    r"(accordion|faq|toggle|collaps\w+|spoiler)(-item)?"
+    r"-(title|header|heading|head|button|trigger|question|q|label)( |$)"
 )
 _HEADER = re.compile(r"\b(header|title|question|toggle|q)( |$)")
 _OPENS_NO_TEXT = re.compile(r"menu|\bnav|burger|dropdown|search|share|modal|popup|tooltip")
@@ -21,7 +22,7 @@ _SIGN = re.compile("[-+−–›‹»«▼▲▾▸►◄⌄×]|expand_(more|les
 def head_questions(tree: HtmlElement) -> None:
     headings = list(tree.iter(*HEADINGS))
     in_heading, around_heading = with_descendants(headings), with_ancestors(headings)
-    taken: set[HtmlElement] = set()
+    taken = with_descendants(filter(leads_away, tree.iter("a")))
     signs = []
     for each in list(tree.iter("summary", "button", "a", "div", "span", "label", "header")):
         if each in taken or not _is_label(each):
@@ -33,10 +34,12 @@ def head_questions(tree: HtmlElement) -> None:
         if each in in_heading or each in around_heading:
             each.tag = "div" if each.tag in BLOCKS else "span"
             each.attrib.pop("class", None)
+            for heading in (*each.iter(*HEADINGS), *each.iterancestors(*HEADINGS)):
+                heading.set(QUESTION, "")
         else:
             each.attrib.clear()
             each.tag = "h3"
-            each.set(LABEL, "")
+            each.attrib.update({LABEL: "", QUESTION: ""})
     drop_trees(signs)
 
 
@@ -54,8 +57,6 @@ def _is_label(element: HtmlElement) -> bool:
         return False
     text = words_of(element)
     if not any(map(str.isalnum, text)) or len(text) > 300 or READ_MORE.fullmatch(text):
-        return False
-    if element.tag == "a" and not element.get("href", "#").startswith(("#", "javascript:")):
         return False
     if element.tag == "button" and parent.tag in HEADINGS:
         return words_of(parent) == text or toggles

@@ -5,7 +5,7 @@ from itertools import islice
 
 from lxml.html import HtmlElement
 
-from sandy_text.html.elements import become_text, classes_of, dashed, with_descendants, words_of
+from sandy_text.html.elements import HEADINGS, become_text, classes_of, dashed, names_of, with_descendants, words_of
 
 TICK, CROSS = "✓", "✗"
 _CROSS_NAMES = re.compile(
@@ -18,6 +18,7 @@ _ICON_CLASS = re.compile(r"icon|symbols|\b(fa[srlb]?|bi|ti|mdi|la[sr]?|pi|ri|bx)
 _ICON_WORD = re.compile(r"[a-z_]+")
 _YES_OR_NO = re.compile(r"כן|לא|יש|אין|(לא )?(כלול|זמין|נתמך)|yes|no|(not )?(included|available|supported)", re.I)
 _NAMING_ATTRIBUTES = ("data-icon", "data-lucide", "data-feather", "data-testid", "name", "icon", "href", "xlink:href")
+_TOGGLE = re.compile(r"(accordion|faq|toggle)(-item)?-(title|header|icon|question)|close-(btn|button)")
 _CELL_ROLES = ("cell", "gridcell")
 _NEARBY_LEVELS = 4
 
@@ -25,11 +26,11 @@ _NEARBY_LEVELS = 4
 def spell_out_icons(tree: HtmlElement, hidden: set[HtmlElement]) -> list[HtmlElement]:
     """Returns the table cells that hold only an icon whose meaning is not given."""
     cells = [each for each in tree.iter() if each.tag in ("td", "th") or each.get("role") in _CELL_ROLES]
-    in_cell, clickable = with_descendants(cells), with_descendants(tree.iter("a", "button", "summary", "label"))
-    empty_cells = [cell for cell in cells if not _own_words(cell)]
+    in_cell, clickable = with_descendants(cells), with_descendants(filter(_is_control, tree.iter()))
+    empty_cells = [cell for cell in cells if not _has_own_words(cell)]
     alone = with_descendants(empty_cells)
     read: dict[HtmlElement, str] = {}
-    elsewhere: dict[HtmlElement, tuple[str, str]] = {}
+    elsewhere: dict[HtmlElement, str] = {}
     taken = set(hidden)
     for each in tree.iter():
         if each in taken or not _is_icon(each):
@@ -44,9 +45,9 @@ def spell_out_icons(tree: HtmlElement, hidden: set[HtmlElement]) -> list[HtmlEle
         elif each in in_cell or _YES_OR_NO.fullmatch(label):
             read[each] = label if _YES_OR_NO.fullmatch(label) else mark
         else:
-            elsewhere[each] = mark, label
+            elsewhere[each] = mark
         taken.update(each.iter())
-    for icon, text in (read | _contrasted({icon: mark for icon, (mark, _label) in elsewhere.items()})).items():
+    for icon, text in (read | _contrasted(elsewhere)).items():
         if icon.tag in ("td", "th"):
             icon.text = text
         else:
@@ -55,19 +56,27 @@ def spell_out_icons(tree: HtmlElement, hidden: set[HtmlElement]) -> list[HtmlEle
     return [cell for cell in drawn if any(each.tag in ("svg", "i") and each not in clickable for each in cell.iter())]
 
 
+def _is_control(element: HtmlElement) -> bool:
+    """Its icon says what a click does."""
+    if element.tag in ("a", "button", "summary", "label") or element.get("role") in ("button", "tab"):
+        return True
+    return "aria-expanded" in element.attrib or bool(element.attrib and _TOGGLE.search(names_of(element)))
+
+
 def _contrasted(marks: dict[HtmlElement, str]) -> dict[HtmlElement, str]:
     """Outside a table a tick is often a bullet, and a cross closes a box. Near each other, they say yes and no."""
     around = {icon: set(islice(icon.iterancestors(), _NEARBY_LEVELS)) for icon in marks}
     holders = {sign: {box for icon in marks if marks[icon] == sign for box in around[icon]} for sign in (TICK, CROSS)}
     both = holders[TICK] & holders[CROSS]
-    return {
-        icon: mark
-        for icon, mark in marks.items()
-        if around[icon] & both or (mark == CROSS and any(box.tag == "li" for box in around[icon]))
-    }
+    return {icon: mark for icon, mark in marks.items() if around[icon] & both or (mark == CROSS and _is_bullet(icon))}
 
 
-def _own_words(cell: HtmlElement) -> bool:
+def _is_bullet(icon: HtmlElement) -> bool:
+    item = next((box for box in islice(icon.iterancestors(), _NEARBY_LEVELS) if box.tag == "li"), None)
+    return item is not None and len(words_of(item)) < 150 and next(item.iter(*HEADINGS), None) is None
+
+
+def _has_own_words(cell: HtmlElement) -> bool:
     """Whether it has text besides that inside its icons."""
     text = words_of(cell)
     return bool(text) and not any(_is_icon(each) and words_of(each) == text for each in islice(cell.iter(), 10))

@@ -8,6 +8,7 @@ from sandy_text.html.elements import HEADINGS, words_of
 
 LABEL = "data-sandy-label"  # the attribute of a heading that was such a label
 PANEL = "data-sandy-panel"  # and that of a tab's panel
+QUESTION = "data-sandy-question"  # and that of any heading of an accordion
 READ_MORE = re.compile(
     r"\W*((read|show|see|view) (more|less|all)|more|less"
     r"|(קרא|קראו|קראי|הצג|הציגו|ראה|ראו) (עוד|פחות|הכל|הכול)|(להמשך|המשך) (ה?קריאה|לקרוא)|עוד|לפרטים נוספים)\W*",
@@ -28,6 +29,10 @@ def targets_of(element: HtmlElement) -> list[str]:
     if script := attributes.get("onclick") or (link if link.startswith("javascript:") else ""):
         names += _QUOTED_NAME.findall(script)
     return [name for name in names if name]
+
+
+def leads_away(link: HtmlElement) -> bool:
+    return not (link.get("href") or "#").startswith(("#", "javascript:"))
 
 
 def is_question(element: HtmlElement) -> bool:

@@ -9,6 +9,7 @@ from sandy_text.html.elements import HEADINGS, classes_of, with_descendants, wor
 from sandy_text.html.pruning import drop_trees
 
 from .accordions import head_questions
+from .counters import finish_counting
 from .emails import reveal_emails
 from .hidden import hidden_elements
 from .icons import spell_out_icons
@@ -35,6 +36,7 @@ def rewrite_as_seen(tree: HtmlElement) -> Losses:
     styles = Styles(tree)
     drop_trees(tree.iter("script", "style", "noscript", "template"))
     reveal_emails(tree)
+    finish_counting(tree)
     hidden = hidden_elements(tree, styles)
     hidden_texts = [(each.getparent(), " ".join(each.text_content().split())) for each in hidden]
     unread_icons = spell_out_icons(tree, with_descendants(hidden))
@@ -58,15 +60,20 @@ def _is_heading_anchor(element: HtmlElement) -> bool:
 def _part_neighbours(tree: HtmlElement) -> None:
     """A style sheet sets a dish apart from its price. Without it, they would run into one word."""
     code = with_descendants(tree.iter("pre", "code"))
-    for each in tree.iter("a", "span", "button", "label"):
+    for each in tree.iter("a", "span", "button", "label", "b", "strong"):
         following = each.getnext()
-        if each.tail or following is None or following.tag != each.tag or each in code:
+        if each.tail or following is None or each in code or not _are_apart(each, following):
             continue
-        if each.tag == "a":
-            is_apart = each.get("href") != following.get("href")
-        else:
-            names = {each.get("class"), following.get("class")}
-            is_apart = each.tag != "span" or (len(names) == 2 and None not in names)
         before, after = words_of(each), words_of(following)
-        if is_apart and len(before) > 1 and len(after) > 1 and before[-1] not in ".,-" and after[0] not in ".,-":
+        if len(before) > 1 and len(after) > 1 and before[-1] not in ".,-" and after[0] not in ".,-":
             each.tail = " "
+
+
+def _are_apart(one: HtmlElement, other: HtmlElement) -> bool:
+    """An editor splits a word into runs that differ in style, or in nothing. A template gives its parts names."""
+    if one.tag in ("b", "strong"):
+        return other.tag == "a" or (other.tag == "span" and "style" not in other.attrib and one.getprevious() is None)
+    if one.tag == "span":
+        names = {one.get("class"), other.get("class")}
+        return other.tag == "span" and len(names) == 2 and None not in names
+    return one.tag == other.tag and (one.tag != "a" or one.get("href") != other.get("href"))

@@ -9,7 +9,7 @@ from lxml.html import HtmlElement
 from sandy_text.html.elements import HEADINGS, letters_of, names_of, new_element, prepend, with_descendants, words_of
 from sandy_text.html.pruning import drop_trees
 
-from .labels import LABEL, PANEL, targets_of
+from .labels import LABEL, PANEL, leads_away, targets_of
 
 _TAB = re.compile(r"\btabs?-?(links?|title|btn|button|label|trigger|nav-item)( |$)")
 _STRIP = re.compile(r"\btab(s|bed)?(-?(nav|navigation|list|labels|menu|header|buttons|titles|controls|links))?( |$)")
@@ -42,7 +42,7 @@ def label_panels(tree: HtmlElement, hidden: set[HtmlElement]) -> list[tuple[Html
         for tab, panel in zip(tabs, panels, strict=False):
             if panel is not None:
                 labels[panel].append(tab)
-            elif tab not in hidden and not _leads_away(tab):
+            elif tab not in hidden and not any(map(leads_away, tab.iter("a"))):
                 empty.append((strip, tab))
     spent = [tab for tabs in labels.values() for tab in tabs]
     for panel, tabs in labels.items():
@@ -117,10 +117,6 @@ def _may_be_panel(element: HtmlElement | None) -> bool:
 
 def _chosen(tabs: list[HtmlElement]) -> HtmlElement | None:
     return next((tab for tab in tabs if tab.get("aria-selected") == "true"), None)
-
-
-def _leads_away(tab: HtmlElement) -> bool:
-    return any(not link.get("href", "#").startswith(("#", "javascript:")) for link in tab.iter("a"))
 
 
 def _text_of(tab: HtmlElement) -> str:

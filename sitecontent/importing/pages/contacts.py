@@ -18,7 +18,8 @@ _MAX_LINES = 40
 _LINE_CHARS = 160
 _EDGE = re.compile(r"(?<!\S)(\S*-)?(header|footer|masthead|colophon|top-?bar|contentinfo|banner)(-\S*)?(?!\S)")
 _CREDIT = re.compile(
-    r"(בניית|עיצוב|קידום|פיתוח|הקמת) (ו\w+ )?ה?אתר|(נבנה|עוצב|פותח) (ו\w+ )?(ע[\"״]י|על ידי)|(powered|designed|built|site) by",
+    r"(בניית|עיצוב|קידום|פיתוח|הקמת) (ו\w+ )?ה?אתר|(נבנה|עוצב|פותח) (ו\w+ )?(ע[\"״]י|על ידי)"
+    r"|(powered|designed|built|site) by",
     re.IGNORECASE,
 )
 _RIGHTS = re.compile(r"©|copyright|(כל )?הזכויות שמורות|all rights reserved", re.IGNORECASE)
@@ -43,8 +44,10 @@ _ADDRESS_WORD = re.compile(r"\W*(ה?כתובת(נו| שלנו)?|(our )?address)\
 _STREET = re.compile(
     r"\b(ב?רחוב|רח['׳]|ב?שדרות|שד['׳]|דרך|כיכר|סמטת) ?[^\d,]{2,30} \d{1,3}\b|\bת\.?[\"״]?ד\.? ?\d"
     r"|^\W*([א-ת][א-ת'\"׳״-]+ ){1,3}\d{1,3}[א-ת]?, ?[א-ת]{2}"
-    r"|\b\d{1,5} ([A-Z][\w'.]* ){1,3}(St|Street|Ave|Avenue|Rd|Road|Blvd|Boulevard|Lane|Drive|Way)\b|\b(St|Street|Blvd)\.? \d"
+    r"|\b\d{1,5} ([A-Z][\w'.]* ){1,3}(St|Street|Ave|Avenue|Rd|Road|Blvd|Boulevard|Lane|Drive|Way)\b"
+    r"|\b(St|Street|Blvd)\.? \d"
 )
+_KIND_WORD = re.compile(r"טלפון|פקס|וו?א?טסאפ|מייל|דוא[\"״]?ל|phone|fax|whatsapp|\be?-?mail\b(?![.@])", re.IGNORECASE)
 _MAP_LINK = re.compile(r"waze\.com|^waze:|maps\.google|google\.[a-z.]+/maps|goo\.gl/maps|maps\.app")
 _SEPARATOR = re.compile(r" [|•·] |\|")
 _NOT_THE_SITE = {"Person", "Event", "Product", "Review", "JobPosting"}
@@ -93,8 +96,8 @@ def _details_in(box: HtmlElement) -> Iterator[_Detail]:
         _show_target(link)
     before = ""
     for whole in _lines(box):
-        if _CREDIT.search(whole):
-            whole = whole[: _CREDIT.search(whole).start()]  # type: ignore[union-attr]
+        if credit := _CREDIT.search(whole):  # what follows is the phone of whoever built the site
+            whole = whole[: credit.start()]
         for line in filter(None, (part.strip(" ,-–") for part in _SEPARATOR.split(whole))):
             details = list(_details_on(line, before, is_place=line in places))
             yield from details
@@ -137,7 +140,7 @@ def _details_on(line: str, before: str, *, is_place: bool) -> Iterator[_Detail]:
         if not is_whole or letters_of(line) == letters_of(value):
             yield _detail(kind, value, caption=caption)
         else:
-            yield _detail(kind, value)[:2] + (line if _names_itself(line) else f"{_label(kind)}: {line}",)
+            yield kind, _compared(kind, value), line if _KIND_WORD.search(line) else f"{_label(kind)}: {line}"
     if not is_whole:
         return
     has_day = _DAY.search(line) or _DAY.search(before)
@@ -154,15 +157,12 @@ def _details_on(line: str, before: str, *, is_place: bool) -> Iterator[_Detail]:
         yield _detail("address", line)
 
 
-def _names_itself(line: str) -> bool:
-    return bool(
-        re.search(r"טלפון|פקס|וו?אטסאפ|ווטסאפ|מייל|דוא[\"״]?ל|phone|fax|whatsapp|mail\b(?!\.)", line, re.IGNORECASE)
-    )
-
-
 def _detail(kind: str, value: str, caption: str = "") -> _Detail:
-    compared = letters_of(value)[-8:] if kind == "phone" else letters_of(value)  # +972-3-… is 03-…
-    return kind, compared, f"{caption.rstrip(': ') or _label(kind)}: {value}"
+    return kind, _compared(kind, value), f"{caption.rstrip(': ') or _label(kind)}: {value}"
+
+
+def _compared(kind: str, value: str) -> str:
+    return letters_of(value)[-8:] if kind == "phone" else letters_of(value)  # +972-3-… is 03-…
 
 
 def _label(kind: str) -> str:

@@ -1,5 +1,6 @@
 """From a page's tree to its text, step by step."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -22,6 +23,8 @@ from .links import LinkResolver
 from .main_text import joined, main_region, unwrap_layout_tables
 from .omissions import left_out_note, loss_notes, paragraphs_of
 from .structured_data import Thing
+
+_WRAP = re.compile(r"\n[ \t]+")
 
 
 @dataclass(frozen=True)
@@ -46,7 +49,7 @@ def content_of(tree: HtmlElement, links: LinkResolver, things: list[Thing], sele
         if selector:
             region = _region_of(chosen, body, selector)
         else:
-            region = main_region(body, next((each for each in headlines if words_of(each) != site_name), None))
+            region = main_region(body, [each for each in headlines if words_of(each) != site_name])
         kept = with_descendants([region])
         headline = _headline([each for each in headlines if each in kept][:1] + headlines, site_name)
         notes = [*left_out_note(paragraphs, kept)]
@@ -56,6 +59,7 @@ def content_of(tree: HtmlElement, links: LinkResolver, things: list[Thing], sele
             )
         notes += loss_notes(losses, region, kept)
         links.resolve_all(region)
+        _unwrap_lines(region)
         return Content(headline, seen_to_markdown(region), tuple(notes))
 
 
@@ -83,6 +87,16 @@ def _region_of(chosen: list[HtmlElement], body: HtmlElement, selector: str) -> H
     if not (shown := [each for each in chosen if each in seen]):
         raise ValueError(_("Nothing on the page matches the selector %(selector)s.") % {"selector": selector})
     return joined(shown)
+
+
+def _unwrap_lines(region: HtmlElement) -> None:
+    """A line that goes on, indented, in the page's source is one line to a reader."""
+    verbatim = with_descendants(region.iter("pre"))
+    for each in region.iter():
+        if each.text and each not in verbatim:
+            each.text = _WRAP.sub(" ", each.text)
+        if each.tail and each.getparent() not in verbatim:
+            each.tail = _WRAP.sub(" ", each.tail)
 
 
 def _headline(headlines: list[HtmlElement], site_name: str) -> str:

@@ -81,9 +81,8 @@ def _questions(things: list[Thing]) -> Iterator[tuple[str, str]]:
         if "FAQPage" in types_of(page):
             for entry in each_thing(page.get("mainEntity")):
                 question = entry if "name" in entry else by_id.get(line_of(entry, "@id"), entry)
-                answers = [
-                    text for each in each_thing(question.get("acceptedAnswer")) for text in texts_of(each, "text")
-                ]
+                accepted = each_thing(question.get("acceptedAnswer"))
+                answers = [text for each in accepted for text in texts_of(each, "text")]
                 if answers and letters_of(name := line_of(question, "name")):
                     yield name, answers[0]
 

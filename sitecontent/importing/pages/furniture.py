@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from lxml.html import HtmlElement
 
 from sandy_text.html.elements import HEADINGS, dashed, text_lengths, with_ancestors, with_descendants, words_of
-from sandy_text.html.seen.labels import LABEL, PANEL
+from sandy_text.html.seen.labels import PANEL
 
 
 def _named(pattern: str) -> re.Pattern[str]:
@@ -28,8 +28,9 @@ _NEVER_TEXT = _named(
     "|(newsletter|subscribe|search|login)-?form|mc4wp-form|pojo-a11y-toolbar"
 )
 _CONSENT_TOOL = re.compile(
-    r"(?<!\S)(onetrust-(banner|consent|pc)|cybot-cookiebot-dialog|cc-(window|banner)|cmplz-cookiebanner|cky-(consent|modal)"
-    r"|didomi-|usercentrics|iubenda-cs|moove-gdpr|truste-consent|qc-cmp|osano-cm|cookie-law-info|cli-modal|borlabs-cookie-box)"
+    r"(?<!\S)(onetrust-(banner|consent|pc)|cybot-cookiebot-dialog|cc-(window|banner)|cmplz-cookiebanner|didomi-"
+    r"|cky-(consent|modal)|usercentrics|iubenda-cs|moove-gdpr|truste-consent|qc-cmp|osano-cm|cookie-law-info"
+    r"|cli-modal|borlabs-cookie-box)"
 )
 _CONSENT_NAME = re.compile("cookie|consent|gdpr")
 _OVERLAY = re.compile(r"banner|notice|\bbar\b|consent|popup|modal|overlay|toast|\bfixed\b|alert|message")
@@ -84,8 +85,10 @@ class _Page:
             return box.getparent().tag == "body" or "skip" in names
         if box in self._content:
             return "nav" in names.split() and self._link_share(box) > 0.5
+        if self._holds_most(box) and self._lengths[box] > _BANNER_CHARS and not _FOOTER.search(names):
+            return False  # a wrapper that is named for what stands beside the text
         if _FOOTER.search(names):
-            return box.getparent().tag not in ("blockquote", "figure") and not self._holds_most(box)
+            return box.getparent().tag not in ("blockquote", "figure")
         if _HEADER.search(names):
             return not self._heads_a_part(box)
         if _MENU.search(names):
@@ -103,11 +106,7 @@ class _Page:
         return self._linked[box] / max(1, self._lengths[box])
 
     def _holds_most(self, box: HtmlElement) -> bool:
-        return (
-            (self._lengths[box] - self._linked[box]) * 2 > self._prose
-            and box.tag != "footer"
-            and (not _RIGHTS.search(box.text_content()) and not _FOOTER.search(_names(box)))
-        )
+        return (self._lengths[box] - self._linked[box]) * 2 > self._prose
 
     def _is_before_text(self, box: HtmlElement) -> bool:
         return self._start is not None and self._places[box] < self._start
@@ -133,23 +132,21 @@ class _Page:
     def _is_cookie_banner(self, box: HtmlElement, names: str) -> bool:
         if _CONSENT_TOOL.search(names):
             return True
-        if box.tag not in ("div", "section", "aside", "form", "p") or PANEL in box.attrib:
+        if box.tag not in ("div", "section", "aside", "form", "p", "li") or PANEL in box.attrib:
             return False
         is_outer, is_named = box not in self._content, _CONSENT_NAME.search(names)
-        if is_named and (_OVERLAY.search(names) or (is_outer and not self._holds_most(box))):
-            return bool(_ABOUT_COOKIES.search(names + words_of(box, _BANNER_CHARS)))
-        if (
-            not is_outer
-            or self._lengths[box] > _BANNER_CHARS
-            or not _ABOUT_COOKIES.search(words_of(box, _BANNER_CHARS))
-        ):
+        if is_named and (_OVERLAY.search(names) or (is_outer and _mentions_cookies(box) and not self._holds_most(box))):
+            return "cookie" in names or _mentions_cookies(box)
+        if not is_outer or not 0 < self._lengths[box] < _BANNER_CHARS or not _mentions_cookies(box):
             return False
         # The smallest box around both the notice and its button.
-        controls = [
-            each for each in box.iter("button", "a") if LABEL not in each.attrib and _ACCEPTS.match(words_of(each))
-        ]
+        controls = [each for each in box.iter("button", "a") if _ACCEPTS.match(words_of(each))]
         around = with_ancestors(controls)
-        return bool(controls) and not any(each in around and _ABOUT_COOKIES.search(words_of(each)) for each in box)
+        return bool(controls) and not any(each in around and _mentions_cookies(each) for each in box)
+
+
+def _mentions_cookies(box: HtmlElement) -> bool:
+    return bool(_ABOUT_COOKIES.search(words_of(box, _BANNER_CHARS)))
 
 
 def _names(element: HtmlElement) -> str:

@@ -14,7 +14,7 @@ from lxml.html import HtmlElement
 from sandy_text.html.elements import HEADINGS, names_of, new_element, text_lengths, with_ancestors, with_descendants
 from sandy_text.html.merged_cells import flatten_tables
 from sandy_text.html.pruning import drop_trees
-from sandy_text.html.seen.labels import LABEL, PANEL
+from sandy_text.html.seen.labels import LABEL, PANEL, QUESTION
 
 _SHORT_CHARS = 1000
 _MAX_LEVELS = 20
@@ -29,13 +29,13 @@ _ABOUT_THE_POST = re.compile(r"meta|byline|author|date|posted|caption|credit|tag
 _LEAD_CHARS = 1500
 
 
-def main_region(body: HtmlElement, headline: HtmlElement | None) -> HtmlElement:
+def main_region(body: HtmlElement, headlines: list[HtmlElement]) -> HtmlElement:
     """Takes a body without its furniture, and changes it. Raises TooManyCells."""
     region = _marked_region(body)
     if region is body and _length(body) > _SHORT_CHARS:
         flatten_tables(body)  # refuses a huge table before the slow step
         _trim_to_text(body)
-    return joined([*_lead(headline, region), region])
+    return joined([*_lead(headlines, region), region])
 
 
 def joined(parts: Sequence[HtmlElement]) -> HtmlElement:
@@ -57,11 +57,13 @@ def unwrap_layout_tables(tree: HtmlElement) -> None:
             each.tag = "div"  # it lays the page out, and holds no data
 
 
-def _lead(headline: HtmlElement | None, region: HtmlElement) -> list[HtmlElement]:
+def _lead(headlines: list[HtmlElement], region: HtmlElement) -> list[HtmlElement]:
     """The text between the page's heading and its marked content, such as an opening paragraph or a price."""
-    around = with_ancestors([region])
-    if headline is None or headline in around or region in headline.iterancestors():
+    around, inside = with_ancestors([region]), with_descendants([region])
+    own = [each for each in headlines if not each.xpath("ancestor::a | .//a[@href]")]  # a logo is a link
+    if not own or not inside.isdisjoint(headlines):
         return []
+    headline = own[0]
     between: list[HtmlElement] = []
     for start in (headline, *headline.iterancestors()):
         if start in around:
@@ -140,7 +142,7 @@ def _marked_region(body: HtmlElement) -> HtmlElement:
 def _folds_beside(part: HtmlElement, region: HtmlElement) -> bool:
     """Whether tabs or a FAQ would be lost by taking only that part."""
     inside = with_descendants([part])
-    return any(LABEL in each.attrib and each not in inside for each in region.iter(*HEADINGS))
+    return any({LABEL, QUESTION} & {*each.attrib} and each not in inside for each in region.iter(*HEADINGS))
 
 
 def _length(element: HtmlElement) -> int:

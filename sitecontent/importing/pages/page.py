@@ -67,7 +67,7 @@ class HtmlPage:
             raise ValueError(_("It is larger than %(limit)d MB.") % {"limit": limits.PAGE_BYTES // 2**20})
         self.url = crawlable_or_none(url) or ""
         encoding, markup = encoding_and_text(data, content_type)
-        self._is_feed = stubs.is_feed(markup)
+        self._is_data = stubs.is_data(markup)
         self._tree = parse_page(normalise_text(markup))
         base = crawlable_or_none(self._tree.xpath("string(//base/@href)"), self.url) or self.url
         self.canonical = self._canonical(base)
@@ -105,8 +105,8 @@ class HtmlPage:
 
     def article(self, selector: str = "") -> Draft:
         """Raises ValueError with the reason when there is none. A CSS selector says where the main text is."""
-        if self._is_feed:
-            raise ValueError(_("It is a feed or a sitemap, not a page."))
+        if self._is_data:
+            raise ValueError(_("It is a feed or other data for programs, not a page."))
         if self._redirect:
             raise ValueError(_("The page only redirects to %(url)s.") % {"url": self._redirect[:200]})
         if stubs.asks_for_password(self._tree):
@@ -187,8 +187,12 @@ class HtmlPage:
 
 
 def _without_heading(body: str, title: str) -> str:
-    first, _newline, rest = body.partition("\n")
-    return rest.strip() if first.startswith("#") and letters_of(first) == letters_of(title) else body
+    """The page's heading is the title. A short line, such as the name of its section, may stand above it."""
+    lines = body.split("\n", 3)
+    for place, line in enumerate(lines[:3]):
+        if line.startswith("# " if place else "#") and letters_of(plain_text(line[:2000])) == letters_of(title):
+            return "\n".join(lines[:place] + lines[place + 1 :]).replace("\n\n\n", "\n\n", 1).strip()
+    return body
 
 
 def _words(text: str) -> str:

@@ -11,7 +11,7 @@ Thing = dict[str, Any]
 
 
 def things_in(tree: HtmlElement) -> list[Thing]:
-    """Those at the top of each script, or of its graph. A script that cannot be read is passed over, as a browser does."""
+    """Those at the top of each script, or of its graph. A script that cannot be read is passed over."""
     things = []
     for script in tree.iter("script"):
         if "ld+json" in script.get("type", "").lower():

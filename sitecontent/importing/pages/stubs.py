@@ -15,9 +15,11 @@ _FEED = re.compile(
     r"\s*+(?:<\?.*?\?>\s*+|<!--.*?-->\s*+|<!doctype[^>]*>\s*+)*+<(?:rss|feed|rdf:rdf|urlset|sitemapindex)[\s>]",
     re.IGNORECASE | re.DOTALL,
 )
+_JSON = re.compile(r'\s*(\[\s*)?\{\s*"')
 _PAGE = r"(?:ה?דף|ה?עמוד|ה?מאמר|ה?כתבה|ה?מוצר|ה?תוכן|ה?כתובת)"
 _ASKED_FOR = (
-    r"(?: (?:ה?זה|הזאת|המבוקשת?|ש(?:חיפש|ביקש)ת[םן]?|ש(?:אתה|את|אתם) מחפש\w*|(?:אליו ש?|ש)ניסית\w*(?: \w+){1,2}))?"
+    r"(?: (?:ה?זה|הזאת|המבוקשת?|(?:אותו |ש)(?:חיפש|ביקש)ת[םן]?|ש(?:אתה|את|אתם) מחפש\w*"
+    r"|(?:אליו |ש)ניסית\w*(?: \w+){1,2}))?"
 )
 _MISSING = re.compile(
     rf"{_PAGE}{_ASKED_FOR} (?:כבר )?(?:לא|אינו|אינה) (?:נמצאה?|קיי[םמ]ת?)"
@@ -51,12 +53,12 @@ def redirect_of(tree: HtmlElement) -> str | None:
     return None
 
 
-def is_feed(markup: str) -> bool:
-    """Also as a browser saves one: inside its XML viewer, or as the text of a page."""
+def is_data(markup: str) -> bool:
+    """A feed, a sitemap or JSON. Also as a browser saves one: inside its XML viewer, or as the text of a page."""
     opening = markup[:5000]
     shown = re.search(r"<body[^>]*>\s*<pre[^>]*>(&lt;.*)", opening, re.DOTALL)
     source = shown[1].replace("&lt;", "<").replace("&gt;", ">") if shown else opening
-    return bool(_FEED.match(source)) or 'id="webkit-xml-viewer-source-xml"' in markup
+    return bool(_FEED.match(source) or _JSON.match(source)) or 'id="webkit-xml-viewer-source-xml"' in markup
 
 
 def asks_for_password(tree: HtmlElement) -> bool:
