@@ -40,7 +40,7 @@ def _without_markup(line: str) -> str:
         if token.type in ("text", "code_inline"):
             text += token.content
         elif token.type == "s_close":  # a listener cannot see the line through an old price
-            text += f" ({_('no longer valid')})"
+            text += " " + _("(no longer valid)")
         elif token.type == "link_open" and token.info == "auto" and text[-1:].isalnum():
             text += " "
     assert _markdown.linkify

@@ -6,7 +6,6 @@ from lxml.html import HtmlElement
 
 from .elements import new_element, prepend
 
-_STYLE = re.compile(r"list-style(?:-type)?\s*:\s*([a-z-]+)")
 _TYPES = {"lower-alpha": "a", "lower-latin": "a", "upper-alpha": "A", "upper-latin": "A", "lower-roman": "i",
           "upper-roman": "I", "hebrew": "א"}  # fmt: skip
 _ROMAN = dict(zip((1000, 900, 500, 400, 100, 90, 50, 40, 10, 9, 5, 4, 1),
@@ -22,8 +21,8 @@ def spell_out_numbers(tree: HtmlElement) -> None:
         step = -1 if "reversed" in ordered.attrib else 1
         number = _number(ordered.get("start"), len(items) if step < 0 else 1) - step
         numbers = [number := _number(item.get("value"), number + step) for item in items]
-        style = _STYLE.search(ordered.get("style", "").lower())
-        kind = _TYPES.get(style[1], "1") if style else ordered.get("type", "1")
+        styled = (_TYPES[word] for word in ordered.get("style", "").split() if word in _TYPES)
+        kind = next(styled, ordered.get("type", "1"))
         if not items:
             continue
         counts_up = numbers[0] >= 0 and numbers == list(range(numbers[0], numbers[0] + len(items)))

@@ -112,3 +112,9 @@ def test_any_text_is_spoken_whole_or_in_pieces_alike_and_with_no_markup(text, st
     parts = sentences(text, step)
     assert parts == sentences(text, 100)
     assert set("".join(parts)).isdisjoint("*`[]#")
+
+
+def test_a_struck_price_is_not_spoken_as_current():
+    with translation.override("en"):
+        assert speakable("It costs ~~$9~~ $5.") == "It costs $9 (no longer valid) $5."
+    assert SentenceCutter().cut("~~Sale. $9.~~ Now $5. Buy", finished=False) == ["~~Sale. $9.~~ Now $5. "]

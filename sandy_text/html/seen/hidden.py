@@ -34,13 +34,13 @@ _SHOWN_ONLY_WITH = {
 }
 
 
-def hidden_elements(tree: HtmlElement, styles: Styles) -> list[HtmlElement]:
+def hidden_elements(tree: HtmlElement, styles: Styles, panels: set[HtmlElement]) -> list[HtmlElement]:
     """The outermost ones."""
     # A whole page is hidden only until its script has loaded.
-    whole_page = with_ancestors([tree.find("body"), tree.find(".//main")])
-    unseen = [each for each in tree.iter() if each not in whole_page and _is_unseen(each, styles)]
+    shown = with_ancestors([tree.find("body"), tree.find(".//main")]) | panels
+    unseen = [each for each in tree.iter() if each not in shown and _is_unseen(each, styles)]
     within = with_descendants(unseen)
-    opened = {name for each in tree.iter() if each not in within or is_tab(each) for name in targets_of(each)}
+    opened = {name for each in tree.iter() if each not in within for name in targets_of(each)}
     hidden = [each for each in unseen if each.get("id") not in opened and not _can_be_opened(each)]
     hidden += _unseen_in_prices(tree)
     within = with_descendants(hidden)
@@ -75,7 +75,8 @@ def _can_be_opened(element: HtmlElement) -> bool:
         return True
     # An answer is all that stands between its question and the next one.
     is_alone = after is None or (before is not None and after.tag in (before.tag, "hr", "br", "input"))
-    return before is not None and is_alone and _is_opener(before) and not _is_twin(before, element)
+    follows_at_once = before is not None and not (before.tail or "").strip()
+    return follows_at_once and is_alone and _is_opener(before) and not _is_twin(before, element)
 
 
 def _is_opener(element: HtmlElement) -> bool:
@@ -85,13 +86,13 @@ def _is_opener(element: HtmlElement) -> bool:
     if any(each.get("aria-expanded") or each.get("onclick") or _FOLD.search(names_of(each)) for each in parts):
         return True
     is_in_fold = _FOLD.search(names_of(element.getparent())) and element.getprevious() is None and element.tag != "p"
-    return is_question(element) or bool(is_in_fold)
+    return (is_question(element) and element.tag != "p") or bool(is_in_fold)
 
 
 def _is_twin(one: HtmlElement, other: HtmlElement) -> bool:
     """Such as two items of a FAQ, of which the author hid the second."""
     shared = set(classes_of(one)) & set(classes_of(other))
-    return one.tag == other.tag and (one.tag in ("li", "tr") or any(_FOLD.search(name) for name in shared))
+    return one.tag == other.tag and (one.tag in ("li", "tr", "td", "th") or any(_FOLD.search(name) for name in shared))
 
 
 def _unseen_in_prices(tree: HtmlElement) -> list[HtmlElement]:

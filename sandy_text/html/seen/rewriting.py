@@ -16,7 +16,7 @@ from .icons import spell_out_icons
 from .labels import level_labels
 from .struck import mark_struck
 from .styles import Styles
-from .tabs import label_panels
+from .tabs import label_panels, tabs_in
 
 _NEVER_TEXT = ("script", "style", "noscript", "template", "iframe", "select", "textarea", "datalist", "title", "svg")
 _ANCHOR_SIGN = re.compile("[¶#§🔗⚓\u200b\ufe0f\ue000-\uf8ff ]+")
@@ -37,15 +37,18 @@ def rewrite_as_seen(tree: HtmlElement) -> Losses:
     drop_trees(tree.iter("script", "style", "noscript", "template"))
     reveal_emails(tree)
     finish_counting(tree)
-    hidden = hidden_elements(tree, styles)
+    tabs = tabs_in(tree)
+    hidden = hidden_elements(tree, styles, panels={tab.panel for tab in tabs})
     hidden_texts = [(each.getparent(), " ".join(each.text_content().split())) for each in hidden]
     unread_icons = spell_out_icons(tree, with_descendants(hidden))
     drop_trees([*tree.iter(*_NEVER_TEXT), *filter(_is_heading_anchor, tree.iter("a", "span"))])
-    empty_tabs = label_panels(tree, with_descendants(hidden))
+    empty_tabs = label_panels(tabs, with_descendants(hidden))
     drop_trees(hidden)
     head_questions(tree)
     level_labels(tree)
     mark_struck(tree, styles)
+    for ordered in tree.iter("ol"):
+        ordered.set("style", f"list-style: {styles.of(ordered).get('list-style', '')}")
     _part_neighbours(tree)
     return Losses(hidden_texts, empty_tabs, unread_icons)
 
@@ -76,4 +79,4 @@ def _are_apart(one: HtmlElement, other: HtmlElement) -> bool:
     if one.tag == "span":
         names = {one.get("class"), other.get("class")}
         return other.tag == "span" and len(names) == 2 and None not in names
-    return one.tag == other.tag and (one.tag != "a" or one.get("href") != other.get("href"))
+    return bool(one.tag == other.tag and (one.tag != "a" or one.get("href") != other.get("href")))

@@ -30,7 +30,7 @@ class Styles:
                 self._read(sheet.text or "", is_always=sheet.get("media", "all") in ("all", "screen"))
 
     def of(self, element: HtmlElement) -> dict[str, str]:
-        found = {}
+        found: dict[str, str] = {}
         if self._rules:
             names = [*(f".{name}" for name in classes_of(element)), f"#{element.get('id', '')}"]
             for name in names:

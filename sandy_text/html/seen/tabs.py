@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from itertools import islice
+from typing import NamedTuple
 
 from lxml.html import HtmlElement
 
@@ -27,32 +28,43 @@ def is_panel(element: HtmlElement) -> bool:
     return element.get("role") == "tabpanel" or bool(_PANEL.search(names_of(element)))
 
 
-def label_panels(tree: HtmlElement, hidden: set[HtmlElement]) -> list[tuple[HtmlElement, str]]:
-    """Returns the tabs whose panels are not in the page, each with its strip. A hidden tab's panel is dropped."""
+class Tab(NamedTuple):
+    strip: HtmlElement
+    label: HtmlElement
+    panel: HtmlElement | None  # None where a script draws it on a click
+
+
+def tabs_in(tree: HtmlElement) -> list[Tab]:
     ids = Counter(each.get("id") for each in tree.iter())
     by_id = {each.get("id"): each for each in tree.iter() if each.get("id") and ids[each.get("id")] == 1}
     by_label = {each.get("aria-labelledby"): each for each in tree.iter() if each.get("role") == "tabpanel"}
     by_label = {name: panel for name, panel in by_label.items() if name in by_id}
-    labels: dict[HtmlElement, list[HtmlElement]] = defaultdict(list)
-    empty = []
-    for strip, tabs in _strips(tree).items():
-        panels = [_named_panel(tab, by_id, by_label) for tab in tabs]
+    tabs = []
+    for strip, labels in _strips(tree).items():
+        panels = [_named_panel(label, by_id, by_label) for label in labels]
         if all(panel is None for panel in panels):
-            panels = _panels_in_order(strip, tabs)
-        for tab, panel in zip(tabs, panels, strict=False):
-            if panel is not None:
-                labels[panel].append(tab)
-            elif tab not in hidden and not any(map(leads_away, tab.iter("a"))):
-                empty.append((strip, tab))
-    spent = [tab for tabs in labels.values() for tab in tabs]
-    for panel, tabs in labels.items():
-        if shown := [tab for tab in tabs if tab not in hidden]:
+            panels = _panels_in_order(strip, labels)
+        for label, panel in zip(labels, panels, strict=False):
+            if panel is not None or not any(map(leads_away, label.iter("a"))):
+                tabs.append(Tab(strip, label, panel))
+    return tabs
+
+
+def label_panels(tabs: list[Tab], hidden: set[HtmlElement]) -> list[tuple[HtmlElement, str]]:
+    """Returns the labels whose panels are not in the page, each with its strip. A hidden tab's panel is dropped."""
+    labels = defaultdict(list)
+    for tab in tabs:
+        labels[tab.panel].append(tab.label)
+    empty = [(tab.strip, _text_of(tab.label)) for tab in tabs if tab.panel is None and tab.label not in hidden]
+    labels.pop(None, None)
+    spent = [tab.label for tab in tabs]
+    for panel, own in labels.items():
+        if shown := [label for label in own if label not in hidden]:
             _head(panel, _text_of(shown[0]))
-        elif not any(tab.getnext() is panel for tab in tabs):
+        else:
             spent.append(panel)
-    lost = [(strip, _text_of(tab)) for strip, tab in empty]
-    drop_trees([*spent, *(tab for _strip, tab in empty)])
-    return lost
+    drop_trees(spent)
+    return empty
 
 
 def _strips(tree: HtmlElement) -> dict[HtmlElement, list[HtmlElement]]:

@@ -196,7 +196,8 @@ def _specified_hours(hours: Thing) -> Iterator[_Detail]:
     days = ", ".join(_day_name(day.rpartition("/")[2]) for day in texts_of(hours, "dayOfWeek"))
     opens, closes = line_of(hours, "opens")[:5], line_of(hours, "closes")[:5]
     if days and opens and closes and "validThrough" not in hours:
-        yield _detail("hours", f"{days} {_('closed') if opens == closes == '00:00' else f'{opens}–{closes}'}")
+        times = _("closed") if opens == closes == "00:00" else f"{opens}–{closes}"
+        yield _detail("hours", f"{days} {times}")
 
 
 def _day_name(written: str) -> str:

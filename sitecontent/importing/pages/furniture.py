@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from lxml.html import HtmlElement
 
 from sandy_text.html.elements import HEADINGS, dashed, text_lengths, with_ancestors, with_descendants, words_of
-from sandy_text.html.seen.labels import PANEL
+from sandy_text.html.seen.labels import PANEL, leads_away
 
 
 def _named(pattern: str) -> re.Pattern[str]:
@@ -35,6 +35,7 @@ _CONSENT_TOOL = re.compile(
 _CONSENT_NAME = re.compile("cookie|consent|gdpr")
 _OVERLAY = re.compile(r"banner|notice|\bbar\b|consent|popup|modal|overlay|toast|\bfixed\b|alert|message")
 _ABOUT_COOKIES = re.compile("cookie|עוגיות|קוקי", re.IGNORECASE)
+_ABOUT_USING = re.compile(r"\bus(e|es|ing)\b|site|brows|consent|accept|משתמש|שימוש|גלישה|קו?בצי", re.IGNORECASE)
 _ACCEPTS = re.compile(r"\W*(accept|i? ?agree|allow|got it|ok\b|אישור|(אני )?(מאשר|מסכי)|אשר|הבנתי|קבל)", re.IGNORECASE)
 _RIGHTS = re.compile(r"©|הזכויות שמורות|all rights reserved", re.IGNORECASE)
 _HEADER = _part_of_site("header|masthead|banner|topbar|top-bar")
@@ -140,13 +141,15 @@ class _Page:
         if not is_outer or not 0 < self._lengths[box] < _BANNER_CHARS or not _mentions_cookies(box):
             return False
         # The smallest box around both the notice and its button.
-        controls = [each for each in box.iter("button", "a") if _ACCEPTS.match(words_of(each))]
+        controls = [each for each in box.iter("button", "a") if _ACCEPTS.match(words_of(each)) and not leads_away(each)]
         around = with_ancestors(controls)
         return bool(controls) and not any(each in around and _mentions_cookies(each) for each in box)
 
 
 def _mentions_cookies(box: HtmlElement) -> bool:
-    return bool(_ABOUT_COOKIES.search(words_of(box, _BANNER_CHARS)))
+    """Those of a browser, and not a bakery's."""
+    text = words_of(box, _BANNER_CHARS)
+    return bool(_ABOUT_COOKIES.search(text) and _ABOUT_USING.search(text))
 
 
 def _names(element: HtmlElement) -> str:

@@ -11,7 +11,6 @@ from django.utils.translation import gettext as _
 from sandy_text.html.elements import classes_of, letters_of
 from sandy_text.html.seen.rewriting import rewrite_as_seen
 from sitecontent.importing.items import Draft, SourceError
-from sitecontent.importing.rows import is_draft, truth_of
 from sitecontent.importing.summaries import plain_text
 from sitecontent.text import normalise_text
 
@@ -22,7 +21,7 @@ from .decoding import encoding_and_text
 from .links import LinkResolver
 from .page_urls import crawlable_or_none, key_of
 from .parsing import parse_page
-from .structured_data import line_of, things_in
+from .structured_data import things_in
 
 _PLACEHOLDER_CHARS = 200
 _TITLE_SEPARATOR = re.compile(" [|–—·»-] ")
@@ -144,13 +143,8 @@ class HtmlPage:
         return None if is_reload else target
 
     def _is_marked_draft(self) -> bool:
-        states = [*self._meta("status", "published"), *(line_of(each, "creativeWorkStatus") for each in self._things)]
         posts = list(self._tree.iter("article"))
-        return (
-            any(map(is_draft, self._meta("draft")))
-            or any(truth_of(state, blank=True) is False for state in states)
-            or (len(posts) == 1 and not _UNPUBLISHED_POST.isdisjoint(classes_of(posts[0])))
-        )
+        return len(posts) == 1 and not _UNPUBLISHED_POST.isdisjoint(classes_of(posts[0]))
 
     def _window_title(self) -> str:
         return _words(self._tree.xpath("string(//title[not(ancestor::svg)])"))

@@ -82,7 +82,8 @@ def says_missing(titles: list[str], text: str) -> bool:
         return False
     if any(_is_missing_notice(title) for title in titles):
         return len(text) < _STUB_CHARS // 2 or bool(_MISSING.search(_plain(f"{' '.join(titles)} {text}")))
-    return bool(lines) and len(text) < _STUB_CHARS // 2 and _is_missing_notice(lines[0]) and "?" not in titles[0]
+    is_said = any(_is_missing_notice(line) and _MISSING.search(_plain(line)) for line in lines[:2])
+    return (is_said and len(text) < _STUB_CHARS // 2 and "?" not in titles[0]) or _is_missing_notice(text)
 
 
 def _is_missing_notice(line: str) -> bool:

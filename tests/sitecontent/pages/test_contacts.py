@@ -19,7 +19,10 @@ def details(around):
         ("<span data-cfemail=016041632f6e>[email protected]</span>", ["E-mail: a@b.o"]),
         ("<p>הרצל 12, תל אביב", ["Street address: הרצל 12, תל אביב"]),
         ("<h4>כתובת</h4><p>קיבוץ דן", ["Street address: קיבוץ דן"]),
-        ("<p>12 Main Street, Springfield<br>(212) 555-0100", ["Street address: 12 Main Street, Springfield", "Phone: (212) 555-0100"]),
+        (
+            "<p>12 Main Street, Troy<br>(212) 555-0100",
+            ["Street address: 12 Main Street, Troy", "Phone: (212) 555-0100"],
+        ),
         ("<p>א׳-ה׳ 9:00-17:00<br>שבת: סגור", ["Opening hours: א׳-ה׳ 9:00-17:00", "Opening hours: שבת: סגור"]),
         ("<table><tr><td>Mon–Fri<td>9am – 5pm</table>", ["Opening hours: Mon–Fri 9am – 5pm"]),
         ("<p>שישי</p><p>8:00 עד 13:00</p>", ["Opening hours: שישי 8:00 עד 13:00"]),
@@ -27,7 +30,7 @@ def details(around):
         ("<p>ח.פ. 051234567<p>בניית אתרים: דני 050-1234567<p hidden>03-5551234<p><del>03-5551236</del>", []),
         ("<a href=/a>אודות</a><p>עודכן ביום 01.02.2026<form><label>כתובת</label><input></form><p>תקנון", []),
     ],
-)  # fmt: skip
+)
 def test_the_details_in_a_footer_keep_the_sites_own_words(footer, found):
     assert details(f"<footer>{footer}</footer>") == found
 

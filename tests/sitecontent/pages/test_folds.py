@@ -5,7 +5,8 @@ import pytest
 from .reading import article, every_door, lines, marked
 
 TABS = {
-    "aria": """<div role=tablist><button role=tab aria-controls=a>מרכז</button><button role=tab aria-controls=b>אילת</button>
+    "aria": """<div role=tablist><button role=tab aria-controls=a>מרכז</button>
+        <button role=tab aria-controls=b>אילת</button>
         </div><div role=tabpanel id=a>יומיים</div><div role=tabpanel id=b hidden>שבוע</div>""",
     "labelled by": """<div><span role=tab id=a>מרכז</span><span role=tab id=b>אילת</span></div>
         <div role=tabpanel aria-labelledby=a>יומיים</div><div role=tabpanel aria-labelledby=b hidden>שבוע</div>""",
@@ -13,8 +14,9 @@ TABS = {
         <li><button data-bs-toggle=pill data-bs-target=#b>אילת</button></ul></nav>
         <div class=tab-content><div class=tab-pane id=a>יומיים</div><div class="tab-pane fade" id=b>שבוע</div></div>""",
     "elementor": """<div class=elementor-tabs><div class=elementor-tabs-wrapper>
-        <div class=elementor-tab-title aria-controls=a>מרכז</div><div class=elementor-tab-title aria-controls=b>אילת</div>
-        </div><div><div class=elementor-tab-title aria-controls=a>מרכז</div><div id=a class=elementor-tab-content>יומיים
+        <div class=elementor-tab-title aria-controls=a>מרכז</div>
+        <div class=elementor-tab-title aria-controls=b>אילת</div></div>
+        <div><div class=elementor-tab-title aria-controls=a>מרכז</div><div id=a class=elementor-tab-content>יומיים
         </div><div class=elementor-tab-title aria-controls=b>אילת</div>
         <div id=b class=elementor-tab-content hidden=hidden>שבוע</div></div></div>""",
     "docusaurus": """<div><ul role=tablist><li role=tab>מרכז<li role=tab>אילת</ul>
@@ -29,8 +31,9 @@ TABS = {
         <input type=radio id=b><label for=b>אילת</label><div class=box>שבוע</div></div>""",
     "onclick": """<div class=tab><button onclick="show(event, 'a')">מרכז</button><button onclick="show(event, 'b')">אילת
         </button></div><div id=a>יומיים</div><div id=b style="display:none">שבוע</div>""",
-    "woocommerce": """<ul class="tabs wc-tabs"><li role=tab aria-controls=a><a href=#a>מרכז</a><li role=tab aria-controls=b>
-        <a href=#b>אילת</a></ul><div id=a class=entry-content><h2>מרכז</h2>יומיים</div><div id=b hidden>שבוע</div>""",
+    "woocommerce": """<ul class="tabs wc-tabs"><li role=tab aria-controls=a><a href=#a>מרכז</a>
+        <li role=tab aria-controls=b><a href=#b>אילת</a></ul>
+        <div id=a class=entry-content><h2>מרכז</h2>יומיים</div><div id=b hidden>שבוע</div>""",
     "by order alone": """<ul class=tabs><li>מרכז<li>אילת</ul><div><div class=box>יומיים</div>
         <div class=box style="display:none">שבוע</div></div>""",
 }
@@ -50,7 +53,8 @@ def test_tabs_within_tabs_and_their_headings_stay_under_the_outer_label():
 
 def test_two_sets_of_tabs_that_share_their_ids_are_kept_apart():
     second = TABS["aria"].replace("יומיים", "חינם").replace("שבוע", "בתשלום")
-    assert lines(marked(f"<div>{TABS['aria']}</div><div>{second}</div>"))[4:] == [
+    body = marked(f"<div>{TABS['aria']}</div><div>{second}</div>")
+    assert lines(body)[4:] == [
         "### מרכז",
         "חינם",
         "### אילת",
