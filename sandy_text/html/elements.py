@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
+from itertools import islice
 
 from lxml import html
 from lxml.html import HtmlElement
@@ -14,6 +15,7 @@ BOXES = ("address", "aside", "center", "details", "fieldset", "figcaption", "fig
 BLOCKS = frozenset({*HEADINGS, *BOXES, "article", "blockquote", "body", "caption", "dd", "div", "dl", "dt", "hr", "li",
                     "ol", "p", "pre", "section", "summary", "table", "tbody", "td", "tfoot", "th", "thead", "tr", "ul",
 })  # fmt: skip
+_SMALL_ELEMENTS = 30
 _WORD_JOINT = re.compile(r"_+|-{2,}|(?<=[a-z])(?=[A-Z])")
 
 
@@ -39,6 +41,17 @@ def words_of(element: HtmlElement, limit: int = 300) -> str:
         if len(text) > limit and len(text := re.sub(r"\s+", " ", text)) > limit + 2:
             break
     return " ".join(text.split())
+
+
+def is_small(element: HtmlElement) -> bool:
+    """Asked before each child of a box looks at the whole box, which would be quadratic in a large one."""
+    return next(islice(element.iter(), _SMALL_ELEMENTS, None), None) is None
+
+
+def is_all_of_parent(element: HtmlElement) -> bool:
+    """Whether its parent has no other text."""
+    parent = element.getparent()
+    return is_small(parent) and words_of(parent) == words_of(element)
 
 
 def letters_of(text: str) -> str:

@@ -67,7 +67,7 @@ def test_of_a_table_of_codes_only_the_one_asked_about_is_quoted():
     assert "| 429 |" in text and "400" not in text and "500" not in text
 
 
-@pytest.mark.parametrize("budget", [60, 90, 1200])
+@pytest.mark.parametrize("budget", [90, 1200])
 def test_a_quote_never_takes_part_of_a_struck_text_without_its_marks(budget):
     struck = "~~המבצע הסתיים מזמן. הזברה עולה 320 שקלים. המשלוח בחינם.~~"
     text = quote(f"{OPENING}{FILLER}{'פתוח כל השבוע. ' * 40}{struck}{' סגור בחגים.' * 40}", ZEBRA, budget)

@@ -4,7 +4,15 @@ import re
 
 from lxml.html import HtmlElement
 
-from sandy_text.html.elements import BLOCKS, HEADINGS, names_of, with_ancestors, with_descendants, words_of
+from sandy_text.html.elements import (
+    BLOCKS,
+    HEADINGS,
+    is_all_of_parent,
+    names_of,
+    with_ancestors,
+    with_descendants,
+    words_of,
+)
 from sandy_text.html.pruning import drop_trees
 
 from .labels import LABEL, QUESTION, READ_MORE, is_question, leads_away
@@ -59,7 +67,7 @@ def _is_label(element: HtmlElement) -> bool:
     if not any(map(str.isalnum, text)) or len(text) > 300 or READ_MORE.fullmatch(text):
         return False
     if element.tag == "button" and parent.tag in HEADINGS:
-        return words_of(parent) == text or toggles
+        return is_all_of_parent(element) or toggles
     if element.tag == "label":
         return _opens_by_checkbox(element) and (is_question(element) or bool(_FOLDING.search(names)))
     if is_question(element):

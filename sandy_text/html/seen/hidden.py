@@ -4,7 +4,7 @@ import re
 
 from lxml.html import HtmlElement
 
-from sandy_text.html.elements import classes_of, names_of, with_ancestors, with_descendants, words_of
+from sandy_text.html.elements import classes_of, is_all_of_parent, names_of, with_ancestors, with_descendants, words_of
 
 from .labels import READ_MORE, is_question, targets_of
 from .styles import Styles
@@ -102,8 +102,7 @@ def _unseen_in_prices(tree: HtmlElement) -> list[HtmlElement]:
     for each in with_descendants(prices):
         classes = classes_of(each)
         if _FOR_SCREEN_READERS.intersection(classes):
-            is_only_text = words_of(each) == words_of(each.getparent())
-            unseen += [] if is_only_text else [each]
+            unseen += [] if is_all_of_parent(each) else [each]
         elif needed := [_SHOWN_ONLY_WITH[name] for name in classes if name in _SHOWN_ONLY_WITH]:
             unseen += [] if needed[0] in _states_around(each) else [each]
         elif "price__regular" in classes and "price--on-sale" in _states_around(each):

@@ -5,7 +5,16 @@ from itertools import islice
 
 from lxml.html import HtmlElement
 
-from sandy_text.html.elements import HEADINGS, become_text, classes_of, dashed, names_of, with_descendants, words_of
+from sandy_text.html.elements import (
+    HEADINGS,
+    become_text,
+    classes_of,
+    dashed,
+    is_small,
+    names_of,
+    with_descendants,
+    words_of,
+)
 
 TICK, CROSS = "✓", "✗"
 _CROSS_NAMES = re.compile(
@@ -73,7 +82,9 @@ def _contrasted(marks: dict[HtmlElement, str]) -> dict[HtmlElement, str]:
 
 def _is_bullet(icon: HtmlElement) -> bool:
     item = next((box for box in islice(icon.iterancestors(), _NEARBY_LEVELS) if box.tag == "li"), None)
-    return item is not None and len(words_of(item)) < 150 and next(item.iter(*HEADINGS), None) is None
+    if item is None or not is_small(item):
+        return False
+    return len(words_of(item)) < 150 and next(item.iter(*HEADINGS), None) is None
 
 
 def _has_own_words(cell: HtmlElement) -> bool:
@@ -98,7 +109,7 @@ def _label_of(icon: HtmlElement) -> str:
     """What the author says that it means. A file's or a shape's name says no more than the mark does."""
     title = icon.find("title")
     given = [*map(icon.get, ("aria-label", "alt", "title")), None if title is None else title.text_content()]
-    if not words_of(parent := icon.getparent()) and len(parent) == 1:
+    if icon.getprevious() is None and icon.getnext() is None and not words_of(parent := icon.getparent()):
         given += map(parent.get, ("aria-label", "title"))
     label = " ".join(next((each for each in given if each and each.strip()), "").split())
     is_shape = label.isascii() and not _YES_OR_NO.fullmatch(label) and len(label.split()) < 4 and _mark_in(label)

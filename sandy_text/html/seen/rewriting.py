@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from lxml.html import HtmlElement
 
-from sandy_text.html.elements import HEADINGS, classes_of, with_descendants, words_of
+from sandy_text.html.elements import HEADINGS, classes_of, is_all_of_parent, with_descendants, words_of
 from sandy_text.html.pruning import drop_trees
 
 from .accordions import head_questions
@@ -55,8 +55,8 @@ def rewrite_as_seen(tree: HtmlElement) -> Losses:
 
 def _is_heading_anchor(element: HtmlElement) -> bool:
     if _ANCHOR_CLASSES.intersection(classes_of(element)):
-        parent = element.getparent()
-        return parent.tag not in HEADINGS or words_of(parent) != words_of(element)  # some themes link the whole heading
+        # Some themes link the whole heading.
+        return element.getparent().tag not in HEADINGS or not is_all_of_parent(element)
     return "#" in element.get("href", "") and bool(_ANCHOR_SIGN.fullmatch(words_of(element)))
 
 

@@ -7,7 +7,16 @@ from typing import NamedTuple
 
 from lxml.html import HtmlElement
 
-from sandy_text.html.elements import HEADINGS, letters_of, names_of, new_element, prepend, with_descendants, words_of
+from sandy_text.html.elements import (
+    HEADINGS,
+    is_all_of_parent,
+    letters_of,
+    names_of,
+    new_element,
+    prepend,
+    with_descendants,
+    words_of,
+)
 from sandy_text.html.pruning import drop_trees
 
 from .labels import LABEL, PANEL, leads_away, targets_of
@@ -83,7 +92,7 @@ def _strips(tree: HtmlElement) -> dict[HtmlElement, list[HtmlElement]]:
             continue
         taken.update(each.iter())
         parent = each.getparent()
-        is_wrapped = parent.tag == "li" or (parent.tag != "body" and words_of(parent) == words_of(each))
+        is_wrapped = parent.tag == "li" or (parent.tag != "body" and is_all_of_parent(each))
         strips[parent.getparent() if is_wrapped else parent].append(each)
     return strips
 

@@ -39,7 +39,7 @@ class _TomlHandler(BaseHandler):
 
 def read_markdown(data: bytes, name: str) -> list[Draft]:
     text = files.decode(data).replace("\r\n", "\n").replace("\r", "\n")
-    given, body = _split_front_matter(text)
+    given, body = split_front_matter(text)
     row = {field: given.get(field) for field in ("key", "title", "kind", "published")}
     row["summary"] = given.get("summary") or given.get("description")
     # Site generators use `url` for a path on their own site, which cannot be linked to.
@@ -54,7 +54,7 @@ def read_markdown(data: bytes, name: str) -> list[Draft]:
     return [draft_from_document(name, body, marks | row, notes)]
 
 
-def _split_front_matter(text: str) -> tuple[dict[str, object], str]:
+def split_front_matter(text: str) -> tuple[dict[str, object], str]:
     """Not `frontmatter.parse`, which drops the text between two horizontal rules and the body's indentation."""
     handler = frontmatter.detect_format(text.lstrip(), [_TextYamlHandler(), _TomlHandler()])
     if handler is None:

@@ -4,12 +4,14 @@ import copy
 import re
 from collections.abc import Iterable
 from functools import cached_property
+from itertools import islice
 from urllib.parse import urlsplit
 
 from django.utils.translation import gettext as _
 
 from sandy_text.html.elements import classes_of, letters_of
 from sandy_text.html.seen.rewriting import rewrite_as_seen
+from sitecontent.importing.draft_marks import read_marks
 from sitecontent.importing.items import Draft, SourceError
 from sitecontent.importing.summaries import plain_text
 from sitecontent.text import normalise_text
@@ -21,13 +23,13 @@ from .decoding import encoding_and_text
 from .links import LinkResolver
 from .page_urls import crawlable_or_none, key_of
 from .parsing import parse_page
-from .structured_data import things_in
+from .structured_data import line_of, things_in
 
 _PLACEHOLDER_CHARS = 200
 _TITLE_SEPARATOR = re.compile(" [|–—·»-] ")
 _LINK = re.compile(r"\[[^\[\]]*\]\([^()]*\)")
+_MARK_NAMES = ("draft", "status", "published", "visibility", "private", "hidden")
 _APP_ROOT = "//*[@id='root' or @id='app' or @id='__next' or @id='__nuxt' or self::app-root]"
-_UNPUBLISHED_POST = {"status-draft", "status-private", "status-pending", "status-future"}  # WordPress's classes
 
 
 def article_from_html(data: bytes, url: str = "") -> Draft:
@@ -117,15 +119,15 @@ class HtmlPage:
             raise ValueError(_("The page needs JavaScript to show its text."))
         if not body:
             raise ValueError(_("The page has no main text."))
-        url = self.canonical or self.url
+        url, draft_note = self.canonical or self.url, self._draft_note()
         return Draft(
             key=key_of(url) if url else "",
             title=(title or plain_text(body.partition("\n")[0][:1000].strip("#- "))[:100])[:500],
             body=body,
             summary=next(iter(self._meta("description") + self._meta("og:description")), "")[:1000],
             url=url,
-            published=not self._is_marked_draft(),
-            notes=content.notes,
+            published=not draft_note,
+            notes=(*content.notes, draft_note) if draft_note else content.notes,
         )
 
     @cached_property
@@ -142,9 +144,17 @@ class HtmlPage:
         is_reload = target and self.url and self._links.page_url(target) == self.url
         return None if is_reload else target
 
-    def _is_marked_draft(self) -> bool:
-        posts = list(self._tree.iter("article"))
-        return len(posts) == 1 and not _UNPUBLISHED_POST.isdisjoint(classes_of(posts[0]))
+    def _draft_note(self) -> str:
+        """Says which meta tag, structured data or class of WordPress's marks it as a draft, if any does."""
+        marks = {name: values[0] for name in _MARK_NAMES if (values := self._meta(name))}
+        statuses = [line_of(thing, "creativeWorkStatus") for thing in self._things]
+        if len(posts := list(islice(self._tree.iter("article"), 2))) == 1:
+            statuses += [name.removeprefix("status-") for name in classes_of(posts[0]) if name.startswith("status-")]
+        for row in (marks, *({"status": status} for status in statuses)):
+            is_public, notes = read_marks(row)
+            if not is_public:
+                return notes[-1]
+        return ""
 
     def _window_title(self) -> str:
         return _words(self._tree.xpath("string(//title[not(ancestor::svg)])"))

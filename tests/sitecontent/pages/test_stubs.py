@@ -93,7 +93,12 @@ def test_a_file_that_is_no_article_says_why(markup, reason):
 @pytest.mark.parametrize(
     ("mark", "is_published"),
     [
+        ("<meta name=draft content=true>", False),
+        ("<meta name=status content=Draft>", False),
         ("<article class='post status-private'>", False),
+        ("<article class='post status-publish'>", True),
+        ("---\ndraft: true\n---\n", False),
+        ("---\nlayout: page\n---\n", True),
         ("<meta name=draft content=false><meta name=published content=2026-01-01>", True),
     ],
 )
