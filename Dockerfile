@@ -12,6 +12,7 @@ COPY config config
 COPY templates templates
 COPY static static
 COPY sandy_background sandy_background
+COPY sandy_forms sandy_forms
 COPY sandy_text sandy_text
 COPY sitecontent sitecontent
 COPY sandy sandy

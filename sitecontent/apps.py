@@ -8,6 +8,9 @@ class SiteContentConfig(AppConfig):
     default_auto_field = "django.db.models.BigAutoField"
 
     def ready(self) -> None:
+        from sitecontent.history.recording import record
         from sitecontent.search import following_writes
+        from sitecontent.signals import articles_written
 
+        articles_written.connect(record)
         following_writes.connect(self)

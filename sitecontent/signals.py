@@ -6,6 +6,6 @@ articles_changed = Signal()
 # Sent with sender=Article and the `path` of a JSON Lines file, which holds search aids for articles just written.
 aids_offered = Signal()
 
-# Sent inside the transaction of each ORM write that may change what a search finds, with `ids` and `using`.
+# Sent inside the transaction of each ORM write that may change what a reader sees, with `ids` and `using`.
 # An import ends by sending it with no ids, which asks listeners to finish what an earlier one left unindexed.
 articles_written = Signal()

@@ -1,5 +1,6 @@
 """The list of articles, and their editor."""
 
+from datetime import timedelta
 from typing import TYPE_CHECKING, Any
 
 from django import forms
@@ -7,6 +8,7 @@ from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.template.loader import render_to_string
+from django.utils import timezone
 from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import ngettext
@@ -16,7 +18,9 @@ from sitecontent.differences import compare_fields
 from sitecontent.importing.reconciling.source_names import shown_name
 from sitecontent.models import Article
 from sitecontent.text import normalise_text, with_random_suffix
-from sitecontent.writing import UPDATABLE, write_articles
+from sitecontent.writing import UPDATABLE, clean_change, write_articles
+
+from .history_screens import WithHistory
 
 if TYPE_CHECKING:
     from django.contrib.admin.options import _FieldsetSpec
@@ -27,6 +31,7 @@ if TYPE_CHECKING:
 else:
     ModelAdmin, ModelForm = admin.ModelAdmin, forms.ModelForm
 
+REPEAT_WINDOW = timedelta(minutes=10)
 _WIDE = {"style": "width: 100%; max-width: 60rem; box-sizing: border-box"}
 
 
@@ -58,9 +63,7 @@ class ArticleForm(ModelForm):
             key.disabled = self.instance.pk is not None  # imports and past answers know the article by it
 
     def edits(self) -> dict[str, object]:
-        """What the editor really changed. A browser rewrites line ends, and the form trims text."""
-        values = {name: self.cleaned_data[name] for name in self.changed_data if name in UPDATABLE}
-        return {name: value for name, value in values.items() if _trimmed(value) != _trimmed(self.initial.get(name))}
+        return {name: self.cleaned_data[name] for name in self.changed_data if name in UPDATABLE}
 
 
 class ReviewFilter(admin.SimpleListFilter):
@@ -77,7 +80,7 @@ class ReviewFilter(admin.SimpleListFilter):
 
 
 @admin.register(Article)
-class ArticleAdmin(ModelAdmin):
+class ArticleAdmin(WithHistory):
     form = ArticleForm
     list_display = ("title", "kind", "shown_key", "published", "to_review", "updated_at")
     list_filter = (ReviewFilter, "published", "kind", "is_sample", "updated_at")
@@ -105,8 +108,8 @@ class ArticleAdmin(ModelAdmin):
         if change:
             key, values = obj.key, form.edits()
         else:
-            key = normalise_text(obj.key).strip() or with_random_suffix(obj.kind)
             values = {name: getattr(obj, name) for name in UPDATABLE}
+            key = normalise_text(obj.key).strip() or _just_saved(values) or with_random_suffix(obj.kind)
         write_articles([{"key": key, **values}], create=not change)
         saved = Article.objects.filter(key=key)
         if form.cleaned_data["decision"] == "take":
@@ -171,5 +174,7 @@ def _set_published(articles: QuerySet[Article], published: bool) -> int:
     return len(write_articles(({"key": key, "published": published} for key in keys), create=False).changed)
 
 
-def _trimmed(value: object) -> object:
-    return normalise_text(value).strip() if isinstance(value, str) else value
+def _just_saved(values: dict[str, object]) -> str | None:
+    """The key of the article that the first half of a double click made."""
+    recent = Article.objects.filter(updated_at__gt=timezone.now() - REPEAT_WINDOW)
+    return recent.filter(**clean_change(values, required=())).values_list("key", flat=True).first()

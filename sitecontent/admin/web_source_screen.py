@@ -1,7 +1,7 @@
 """The sites that are synced, and what the last sync did."""
 
 from collections.abc import Collection
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from django import forms
 from django.contrib import admin
@@ -21,10 +21,7 @@ from sitecontent.importing.web.source_record import options_of
 from sitecontent.importing.web.syncing import sync_source
 from sitecontent.models import Article, WebSource
 
-if TYPE_CHECKING:
-    ModelAdmin = admin.ModelAdmin[WebSource]
-else:
-    ModelAdmin = admin.ModelAdmin
+from .merging import MergingAdmin
 
 _CRAWLED = {"draft": _("Pages read"), "unchanged": _("Not modified"), "gone": _("Gone"), "skipped": _("Skipped")}
 _WRITTEN = {
@@ -58,7 +55,7 @@ class WebSourceForm(forms.ModelForm):  # type: ignore[type-arg]
 
 
 @admin.register(WebSource)
-class WebSourceAdmin(ModelAdmin):
+class WebSourceAdmin(MergingAdmin):
     list_display = ("shown_url", "state", "crawled_at", "last_report", "page_count", "nightly")
     form = WebSourceForm
     readonly_fields = ("shown_url", "shown_method", "state", "crawled_at", "last_report", "skipped_pages", "notes")
@@ -71,7 +68,8 @@ class WebSourceAdmin(ModelAdmin):
     ordering = ("id",)
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[WebSource]:
-        return super().get_queryset(request).annotate(page_count=Count("pages"))
+        sources: QuerySet[WebSource] = super().get_queryset(request)
+        return sources.annotate(page_count=Count("pages"))
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False  # importing a URL adds it

@@ -5,7 +5,7 @@ from urllib.parse import urljoin
 from django.conf import settings
 from rest_framework import serializers
 
-from sitecontent.models import Article
+from sitecontent.models import Article, Revision
 from sitecontent.writing import clean_change
 
 MAX_BATCH_ROWS = 500
@@ -22,12 +22,13 @@ class _StrictSerializer(serializers.Serializer[Any]):
 
 class ArticleSerializer(_StrictSerializer, serializers.ModelSerializer[Article]):
     link = serializers.SerializerMethodField(help_text="Where answers send a reader.")
+    revision = serializers.SerializerMethodField(help_text="The id of its newest revision, for `If-Match`.")
 
     class Meta:
         model = Article
         fields: tuple[str, ...] = (
             *("key", "kind", "title", "summary", "body", "url", "published"),
-            *("link", "created_at", "updated_at"),
+            *("link", "revision", "created_at", "updated_at"),
         )
         extra_kwargs = {
             "key": {"validators": [], "help_text": "A permanent identifier, on one line."},
@@ -36,6 +37,9 @@ class ArticleSerializer(_StrictSerializer, serializers.ModelSerializer[Article])
 
     def get_link(self, article: Article) -> str:
         return urljoin(settings.SITE_URL, article.link)
+
+    def get_revision(self, article: Article) -> int:
+        return int(vars(article)["revision"] or 0)  # annotated by the views
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         return clean_change(attrs, required=())
@@ -69,6 +73,18 @@ class ArticleChangeSerializer(ArticleSerializer):
 
 class ArticleFilterSerializer(serializers.Serializer[Any]):
     published = serializers.BooleanField(required=False)
+
+
+class RevisionSerializer(serializers.ModelSerializer[Revision]):
+    deleted = serializers.BooleanField(source="is_deletion", help_text="It records the article's deletion.")
+
+    class Meta:
+        model = Revision
+        fields = ("id", "key", "kind", "title", "summary", "body", "url", "published", "deleted", "via", "at")
+
+
+class RevisionFilterSerializer(serializers.Serializer[Any]):
+    key = serializers.CharField(max_length=255)
 
 
 class BatchSerializer(_StrictSerializer):

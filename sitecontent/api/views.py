@@ -3,7 +3,8 @@ from contextlib import contextmanager
 from typing import Any
 
 from django.db import transaction
-from drf_spectacular.utils import OpenApiResponse, extend_schema
+from django.db.models import OuterRef, QuerySet
+from drf_spectacular.utils import OpenApiParameter, OpenApiResponse, extend_schema
 from drf_spectacular.views import SpectacularAPIView
 from rest_framework import exceptions, status
 from rest_framework.authentication import TokenAuthentication
@@ -12,7 +13,9 @@ from rest_framework.permissions import IsAuthenticated
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from sitecontent.models import Article
+from sitecontent.history.recording import newest_of, written_via
+from sitecontent.history.restoring import newest_id, restore
+from sitecontent.models import Article, Revision
 from sitecontent.models.articles import wait_for_other_writers
 from sitecontent.text import normalise_text
 from sitecontent.writing import write_articles
@@ -29,6 +32,15 @@ MISSING = OpenApiResponse(description="No article has this key.")
 class KeyTaken(exceptions.APIException):
     status_code = 409
     default_detail = "An article has this key. Change it with PUT or PATCH."
+
+
+class MovedOn(exceptions.APIException):
+    status_code = 412
+    default_detail = "The article is no longer at the revision in If-Match. Read it again."
+
+
+MOVED_ON = OpenApiResponse(description=MovedOn.default_detail)
+IF_MATCH = OpenApiParameter("If-Match", str, "header", description='Writes only at this revision, as in `"17"`.')
 
 
 class ArticlePagination(PageNumberPagination):
@@ -51,7 +63,7 @@ class ArticleList(TokenView):
         require_any(request, ["view", "change"])
         filters = serializers.ArticleFilterSerializer(data=request.query_params.dict())
         filters.is_valid(raise_exception=True)
-        articles = Article.objects.filter(**filters.validated_data).defer("body", "held_back").order_by("pk")
+        articles = _articles().filter(**filters.validated_data).defer("body", "held_back").order_by("pk")
         pages = self.pagination_class()
         page = pages.paginate_queryset(articles, request, self)
         return pages.get_paginated_response(serializers.ArticleListingSerializer(page, many=True).data)
@@ -66,7 +78,7 @@ class ArticleList(TokenView):
         """Creates an article, and never replaces one."""
         require(request, "add")
         change = _valid(ArticleSerializer(data=request.data))
-        with _writing():
+        with _writing(request):
             if _exists(change["key"]):
                 raise KeyTaken
             return _write(change)
@@ -77,20 +89,21 @@ class ArticleDetail(TokenView):
     def get(self, request: Request, key: str) -> Response:
         """One article, with its body."""
         require_any(request, ["view", "change"])
-        return Response(ArticleSerializer(_article(key)).data)
+        return _shown(key)
 
     @extend_schema(
         operation_id="put_article",
         tags=["content"],
         request=ArticleContentSerializer,
-        responses={200: ArticleSerializer, 201: ArticleSerializer, 400: BAD_FIELDS},
+        parameters=[IF_MATCH],
+        responses={200: ArticleSerializer, 201: ArticleSerializer, 400: BAD_FIELDS, 412: MOVED_ON},
     )
     def put(self, request: Request, key: str) -> Response:
         """Creates or replaces an article. A field that is left out takes its default."""
         require_any(request, ["add", "change"])
         blank = Article()
         change = {name: getattr(blank, name) for name in OPTIONAL_FIELDS} | _content(request, key, partial=False)
-        with _writing():
+        with _writing(request, key):
             require(request, "change" if _exists(change["key"]) else "add")
             return _write(change)
 
@@ -98,21 +111,27 @@ class ArticleDetail(TokenView):
         operation_id="patch_article",
         tags=["content"],
         request=ArticleContentSerializer,
-        responses={200: ArticleSerializer, 400: BAD_FIELDS, 404: MISSING},
+        parameters=[IF_MATCH],
+        responses={200: ArticleSerializer, 400: BAD_FIELDS, 404: MISSING, 412: MOVED_ON},
     )
     def patch(self, request: Request, key: str) -> Response:
         """Changes the given fields. `published` publishes or unpublishes."""
         require(request, "change")
         change = _content(request, key, partial=True)
-        with _writing():
+        with _writing(request, key):
             _article(key)
             return _write(change)
 
-    @extend_schema(operation_id="delete_article", tags=["content"], responses={204: None, 404: MISSING})
+    @extend_schema(
+        operation_id="delete_article",
+        tags=["content"],
+        parameters=[IF_MATCH],
+        responses={204: None, 404: MISSING, 412: MOVED_ON},
+    )
     def delete(self, request: Request, key: str) -> Response:
-        """Deletes an article for good."""
+        """Deletes an article. Its revisions stay for a year."""
         require(request, "delete")
-        with _writing():
+        with _writing(request, key):
             write_articles([{"key": _article(key).key, "delete": True}])
         return Response(status=status.HTTP_204_NO_CONTENT)
 
@@ -128,7 +147,7 @@ class Batch(TokenView):
     def post(self, request: Request) -> Response:
         require_any(request, ["add", "change", "delete"])
         rows = batches.read_rows(request.data)
-        with _writing():
+        with _writing(request):
             batches.compare_with_stored(rows)
             require(request, *sorted({row.permission for row in rows if row.permission}))
             if bad := [row for row in rows if row.problems]:
@@ -138,6 +157,43 @@ class Batch(TokenView):
         return Response(serializers.BatchResultSerializer(result).data)
 
 
+class RevisionList(TokenView):
+    pagination_class = ArticlePagination
+
+    @extend_schema(
+        operation_id="list_revisions",
+        tags=["content"],
+        parameters=[serializers.RevisionFilterSerializer],
+        responses=serializers.RevisionSerializer(many=True),
+    )
+    def get(self, request: Request) -> Response:
+        """An article's versions, newest first. A deleted article has them too."""
+        require_any(request, ["view", "change"])
+        filters = serializers.RevisionFilterSerializer(data=request.query_params.dict())
+        filters.is_valid(raise_exception=True)
+        pages = self.pagination_class()
+        page = pages.paginate_queryset(Revision.objects.filter(**filters.validated_data).order_by("-pk"), request, self)
+        return pages.get_paginated_response(serializers.RevisionSerializer(page, many=True).data)
+
+
+class Restore(TokenView):
+    @extend_schema(
+        operation_id="restore_revision",
+        tags=["content"],
+        request=None,
+        parameters=[IF_MATCH],
+        responses={200: ArticleSerializer, 404: OpenApiResponse(description="No revision has this id."), 412: MOVED_ON},
+    )
+    def post(self, request: Request, id: int) -> Response:
+        """Makes this version the current one, and brings a deleted article back."""
+        require_any(request, ["add", "change"])
+        if not (revision := Revision.objects.filter(pk=id).first()):
+            raise exceptions.NotFound("No revision has this id.")
+        with _writing(request, revision.key, Revision.Via.RESTORE):
+            require(request, "change" if _exists(revision.key) else "add")
+            return _shown(restore(revision, request.user.pk).key)
+
+
 @extend_schema(exclude=True)
 class Schema(SpectacularAPIView):
     authentication_classes = (TokenAuthentication,)
@@ -145,11 +201,20 @@ class Schema(SpectacularAPIView):
 
 
 @contextmanager
-def _writing() -> Iterator[None]:
+def _writing(request: Request, key: str = "", via: Revision.Via = Revision.Via.API) -> Iterator[None]:
     """What is looked up inside still holds when it is written."""
-    with transaction.atomic():
+    with transaction.atomic(), written_via(via, request.user.pk):
         wait_for_other_writers()
+        if key and "If-Match" in request.headers:
+            _check_revision(normalise_text(key).strip(), request.headers["If-Match"])
         yield
+
+
+def _check_revision(key: str, header: str) -> None:
+    """A proxy that compresses marks the tag as weak, and people leave the quotes out."""
+    expected = {tag.strip().removeprefix("W/").strip('"') for tag in header.split(",")}
+    if not _exists(key) or expected.isdisjoint({"*", str(newest_id(key))}):
+        raise MovedOn
 
 
 def _valid(serializer: ArticleSerializer) -> dict[str, Any]:
@@ -171,12 +236,21 @@ def _exists(key: str) -> bool:
     return Article.objects.filter(key=key).exists()
 
 
+def _articles() -> QuerySet[Article]:
+    return Article.objects.annotate(revision=newest_of(OuterRef("key")))
+
+
 def _article(key: str) -> Article:
-    if article := Article.objects.filter(key=normalise_text(key).strip()).first():
+    if article := _articles().filter(key=normalise_text(key).strip()).first():
         return article
     raise exceptions.NotFound("No article has this key.")
 
 
 def _write(change: dict[str, Any]) -> Response:
     code = status.HTTP_201_CREATED if write_articles([change]).created else status.HTTP_200_OK
-    return Response(ArticleSerializer(_article(change["key"])).data, code)
+    return _shown(change["key"], code)
+
+
+def _shown(key: str, code: int = status.HTTP_200_OK) -> Response:
+    article = ArticleSerializer(_article(key)).data
+    return Response(article, code, headers={"ETag": f'"{article["revision"]}"'})

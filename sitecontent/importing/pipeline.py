@@ -11,7 +11,8 @@ from django.core.exceptions import ValidationError
 from django.db import DEFAULT_DB_ALIAS, transaction
 from django.utils.translation import gettext as _
 
-from sitecontent.models import Article
+from sitecontent.history.recording import written_via
+from sitecontent.models import Article, Revision
 from sitecontent.models.articles import wait_for_other_writers
 from sitecontent.signals import articles_written
 from sitecontent.text import normalise_text
@@ -34,6 +35,7 @@ BATCH_SECONDS = 10  # so that a slow reader's articles do not wait for a full ba
 MAX_NOTE_CHARS = 500
 
 
+@written_via(Revision.Via.IMPORT)
 def run_import(
     items: Iterable[Item],
     *,

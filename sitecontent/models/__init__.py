@@ -1,5 +1,6 @@
 from .articles import Article, Kind
 from .imports import ArticleOrigin, ImportJob, UploadPart
+from .revisions import Revision
 from .search_tables import SearchBacklog, SearchEntry, SearchState, SearchTerm
 from .web_sources import WebPage, WebSource
 
@@ -8,6 +9,7 @@ __all__ = [
     "ArticleOrigin",
     "ImportJob",
     "Kind",
+    "Revision",
     "SearchBacklog",
     "SearchEntry",
     "SearchState",

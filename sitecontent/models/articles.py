@@ -36,7 +36,7 @@ class ArticleQuerySet(models.QuerySet["Article"]):
         return self.filter(published=True)
 
     def update(self, **values: Any) -> int:
-        if values.keys().isdisjoint({"published", *SEARCHED_FIELDS}):
+        if values.keys().isdisjoint({"published", "kind", "url", *SEARCHED_FIELDS}):
             return super().update(**values)
         with _writing(self._db) as ids:
             ids += self.values_list("pk", flat=True)

@@ -5,7 +5,8 @@ from pathlib import Path
 import frontmatter
 from django.db import transaction
 
-from sitecontent.models import Article
+from sitecontent.history.recording import written_via
+from sitecontent.models import Article, Revision
 from sitecontent.signals import aids_offered
 from sitecontent.writing import Author, Change, write_articles
 
@@ -23,7 +24,8 @@ def load_sample() -> int:
     if Article.objects.exists():
         return 0
     pages = map(_read, sorted(Path(__file__).parent.glob("*.md")))
-    with transaction.atomic():  # so that no job finds the articles without their aids, and pays for new ones
+    # One transaction, so that no job finds the articles without their aids, and pays for new ones.
+    with transaction.atomic(), written_via(Revision.Via.IMPORT):
         created = write_articles(pages, author=Author.IMPORT).created
         aids_offered.send_robust(sender=Article, path=AIDS_FILE)
     return len(created)

@@ -2,12 +2,13 @@
 
 from playwright.sync_api import expect
 
-from sandy.admin.common.roles import EDITORS
+from sandy.admin.common.roles import EDITORS, OPERATORS
 from sandy.core.retrieval.aids import Aids
 from sandy.knowledge import aid_store
 from sandy.models import Config, Entry
+from sandy.tuning import versions
 from tests.support.aids import aids_for
-from tests.support.editing import PASSWORD, member
+from tests.support.editing import PASSWORD, SETTINGS_PAGE, member, signed_in
 from tests.support.model_server import Reply, read, results_in, strings_in
 from tests.support.shop import ANSWER, DELIVERY, QUESTION
 
@@ -75,6 +76,23 @@ def test_the_add_button_covers_no_help_text(page, server, configure):
     button, text = page.locator(".object-tools").bounding_box(), page.locator("#content-main > p").bounding_box()
 
     assert button["y"] + button["height"] <= text["y"] + 1
+
+
+def test_saving_after_back_undoes_nothing_that_a_colleague_saved_meanwhile(page, server, shop):
+    cookies = signed_in("operator", OPERATORS, EDITORS).cookies
+    page.context.add_cookies([{"name": name, "value": each.value, "url": server.url} for name, each in cookies.items()])
+    page.goto(server.url + SETTINGS_PAGE)
+    page.locator("[name=instructions]").fill(TERSE)
+    page.get_by_role("button", name="ניסיון לפני שמירה").first.click()
+    expect(page.get_by_label("שאלה של מבקרים")).to_be_visible()
+    versions.change({"enabled": False, "name": "נועה"}, None)
+
+    page.go_back()
+    expect(page.locator("[name=instructions]")).to_have_value(TERSE)
+    page.get_by_role("button", name="שמירה", exact=True).first.click()
+    expect(page.get_by_text("נשמר כגרסה 2")).to_be_visible()
+    saved = Config.load()
+    assert (saved.instructions, saved.enabled, saved.name) == (TERSE, False, "נועה")
 
 
 def test_going_back_after_deleting_an_aid_does_not_tick_its_neighbour(page, server, shop):

@@ -102,9 +102,12 @@ def test_from_a_question_to_a_person_and_back_by_way_of_a_mail(running, mailbox,
     elsewhere = new_page()
     elsewhere.goto(re.search(r"http\S+#\S+", mail.text)[0])
     expect(elsewhere.locator(".staff")).to_have_count(2)
-    Widget(elsewhere, None, visitors_url).ask(next(questions))
-    assert running.sql("SELECT outcome FROM sandy_exchange") == [("answered",)] * 2
     assert len(mailbox.to(TEAM)) == 2
+    returned = Widget(elsewhere, None, visitors_url)
+    returned.send("הזיכוי לא הגיע")
+    expect(staff.get_by_role("log")).to_contain_text("הזיכוי לא הגיע")
+    returned.ask(next(questions))
+    assert running.sql("SELECT outcome FROM sandy_exchange") == [("answered",)] * 2
 
     # The open chat is waiting for changes, which must not hold up a deploy.
     (token,) = running.sql("SELECT token FROM sandy_conversation")[0]

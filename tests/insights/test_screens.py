@@ -10,6 +10,7 @@ from django.urls import reverse
 
 from sandy.conversations import erasure
 from sandy.models import FeedItem, Topic
+from tests.support.editing import fields_of
 
 from .examples import FAX, WHATSAPP, WHATSAPP_TOO, topic_of
 
@@ -72,11 +73,22 @@ def test_writing_a_guide_plans_the_topic_and_keeps_questions_out_of_the_request_
 
 def test_saving_a_note_does_not_bring_back_a_title_erased_meanwhile(ask, team):
     exchange = ask(WHATSAPP)
-    shown = {"title": WHATSAPP, "status": "new", "notes": ""}
+    page = url("change", topic_of(exchange).pk)
+    shown = fields_of(team.get(page), "sandy-topic-form")
     erasure.erase_conversation(exchange.conversation)
-    posted = shown | {f"initial-{name}": value for name, value in shown.items()} | {"notes": "לבדוק"}
-    team.post(url("change", topic_of(exchange).pk), posted)
+    team.post(page, shown | {"notes": "לבדוק"})
     assert list(Topic.objects.values_list("title", "notes")) == [("", "לבדוק")]
+
+
+def test_the_second_of_two_notes_is_stopped_once_and_shown_the_first(ask, team):
+    page = url("change", topic_of(ask(WHATSAPP)).pk)
+    shown = fields_of(team.get(page), "sandy-topic-form")
+    team.post(page, shown | {"notes": "ההערה הראשונה"})
+    stopped = team.post(page, shown | {"notes": "השנייה"})
+    assert "«ההערה הראשונה»" in stopped.text and Topic.objects.get().notes == "ההערה הראשונה"
+
+    team.post(page, fields_of(stopped, "sandy-topic-form"))
+    assert Topic.objects.get().notes == "השנייה"
 
 
 def test_staff_merge_split_and_dismiss(ask, team):

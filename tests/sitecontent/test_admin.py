@@ -8,8 +8,8 @@ FORM = {"title": "כותרת", "body": "תוכן", "kind": "blog", "published": 
 
 
 def test_a_blank_key_is_made_for_the_editor(admin_client):
-    for _ in range(2):
-        admin_client.post(f"{LIST}add/", FORM)
+    for body in ("תוכן", "תוכן אחר"):
+        admin_client.post(f"{LIST}add/", FORM | {"body": body})
     assert Article.objects.filter(key__startswith="blog-").count() == 2
 
 

@@ -21,9 +21,9 @@ def signed_in(name, *groups):
     return client
 
 
-def fields_of(response):
+def fields_of(response, css_class=""):
     """What the page's main form holds."""
-    (form,) = html.fromstring(response.text).xpath('//*[@id="content"]//form')
+    (form,) = html.fromstring(response.text).xpath(f'//*[@id="content"]//form[contains(@class, "{css_class}")]')
     # Browsers drop the line break that opens a text area, and send each of the others as two characters.
     return {name: value.removeprefix("\n").replace("\n", "\r\n") for name, value in form.form_values()}
 

@@ -32,7 +32,7 @@ class SandyAdmin(ModelAdmin):
 
     class Media:
         css = {"all": ["sandy/admin.css"]}
-        js = ["sandy/submit-once.js", "sandy/inbox-count.js"]
+        js = ["sandy/submit-once.js", "sandy/shown.js", "sandy/inbox-count.js"]
 
     def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
         """The stock admin filters on any column, so `?token__startswith=` would spell out a visitor's token."""

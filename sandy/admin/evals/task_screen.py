@@ -9,6 +9,7 @@ from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
 
 from sandy.admin.common.cells import excerpt, join_tags, tag
+from sandy.admin.common.merging import MergingAdmin
 from sandy.insights.feed import topic_order
 from sandy.models import EvalTask, Exchange, Outcome, Topic
 
@@ -20,7 +21,7 @@ NAME_CHARS = 60
 
 
 @admin.register(EvalTask)
-class EvalTaskAdmin(EvalsAdmin):
+class EvalTaskAdmin(MergingAdmin, EvalsAdmin):
     form = TaskForm
     list_display = ["name", "asks", "expects"]
     search_fields = ["name"]

@@ -10,7 +10,7 @@ from django.http import HttpRequest
 from django.utils.html import format_html_join
 from django.utils.translation import gettext_lazy as _
 
-from sandy.admin.common.screens import SandyAdmin
+from sandy.admin.common.merging import MergingAdmin
 from sandy.llm.availability import doubt_about_tools, spec_of, usual_cache_write_price
 from sandy.llm.retiring import Retirement, alert_of_retirements
 from sandy.models import AddedModel, Config
@@ -18,11 +18,11 @@ from sandy.models.added_models import NO_TOOLS
 
 
 @admin.register(AddedModel)
-class AddedModelAdmin(SandyAdmin):
+class AddedModelAdmin(MergingAdmin):
     change_list_template = "sandy/admin/settings/added_models.html"
     list_display = ("name", "vendor", "input_price", "output_price", "notes")
     formfield_overrides = {
-        **SandyAdmin.formfield_overrides,
+        **MergingAdmin.formfield_overrides,
         models.JSONField: {"widget": forms.Textarea({"dir": "ltr", "rows": 2, "class": "vLargeTextField"})},
         models.CharField: {"widget": forms.TextInput({"dir": "ltr", "class": "vTextField"})},
     }

@@ -1,7 +1,5 @@
 """The forms through which the config row changes, in admin and on the command line."""
 
-import hashlib
-import json
 from collections.abc import Mapping
 from copy import deepcopy
 
@@ -15,6 +13,7 @@ from sandy.llm.availability import known_models, why_unfit
 from sandy.llm.retiring import retirement_of
 from sandy.models import Config
 from sandy.tuning import versions
+from sandy_forms.tracking import TrackingForm
 
 from .model_picker import ModelPicker
 
@@ -80,10 +79,8 @@ class ConfigForm(forms.ModelForm):  # type: ignore[type-arg]
         return {name: self.cleaned_data[name] for name in self.changed_data}
 
 
-class StaffConfigForm(ConfigForm):
-    """Carries hashes of the values that its page showed, so that it saves only what this person changed."""
-
-    shown = forms.CharField(widget=forms.HiddenInput, required=False)
+class StaffConfigForm(TrackingForm, ConfigForm):
+    """Saves only what this person changed."""
 
     def __init__(self, request: HttpRequest, live: Config) -> None:
         # Browsers send each line break as two characters, which would count against a length limit.
@@ -94,44 +91,18 @@ class StaffConfigForm(ConfigForm):
             del self.fields[name]
         self.fields["model"].widget = ModelPicker(live)
         for name, field in self.fields.items():
-            field.disabled = name not in (*self.editable, "shown")
+            field.disabled = name not in self.editable
             _set_widget_attrs(name, field.widget)
-        self.live_hashes = {name: _fingerprint(getattr(live, name)) for name in self.editable}
-        self.shown_hashes = self.live_hashes | _parse_shown(typed.get("shown", ""))
         self.initial = versions.snapshot(live)  # 2, where the database says 2.000000
-        self.initial["shown"] = _format_shown(self.live_hashes)
-
-    @property
-    def changes(self) -> dict[str, object]:
-        """Against what the page showed: a field that was left alone keeps whatever others have saved since."""
-        typed = {name: self.cleaned_data[name] for name in self.editable if name in self.cleaned_data}
-        return {
-            name: value
-            for name, value in typed.items()
-            if _fingerprint(value) not in (self.shown_hashes[name], self.live_hashes[name])
-        }
-
-    @property
-    def changed_by_others(self) -> list[str]:
-        """Not those that now hold what was typed, as they do after a double click on Save."""
-        typed = {name: _fingerprint(self.cleaned_data.get(name)) for name in self.editable}
-        return [name for name in self.editable if self.live_hashes[name] not in (self.shown_hashes[name], typed[name])]
+        self.track({name: getattr(live, name) for name in self.editable})
 
     def full_clean(self) -> None:
         super().full_clean()
         for name in set(versions.SETTINGS).difference(self.editable):
             self.errors.pop(name, None)  # this person could not correct it, and is not saving it
 
-    def refuse_clashes(self) -> dict[str, object]:
-        """Returns what was typed in fields that someone else has changed too. Sent again, the form overrides them."""
-        clashes = {name: value for name, value in self.changes.items() if name in self.changed_by_others}
-        for name in clashes:
-            self.add_error(name, _("Someone else changed this field while you were editing."))
-        self.data = {
-            **self.data,
-            "shown": _format_shown(self.shown_hashes | {name: self.live_hashes[name] for name in clashes}),
-        }
-        return clashes
+    def explain_clash(self, name: str, typed: object) -> list[str]:
+        return [_("Someone else changed this field while you were editing.")]  # the page compares the two
 
     def posted_fields(self, request: HttpRequest) -> list[tuple[str, object]]:
         """What was typed, for another page to carry in hidden inputs."""
@@ -163,16 +134,3 @@ def _set_widget_attrs(name: str, widget: forms.Widget) -> None:
         widget.attrs["rows"] = 4
     elif name == "rate_limits":
         widget.attrs["rows"] = 6
-
-
-def _fingerprint(value: object) -> str:
-    value = value.replace("\r\n", "\n").strip() if isinstance(value, str) else versions.plain(value)
-    return hashlib.blake2b(json.dumps(value).encode(), digest_size=8).hexdigest()
-
-
-def _format_shown(fingerprints: dict[str, str]) -> str:
-    return " ".join(f"{name}:{fingerprint}" for name, fingerprint in fingerprints.items())
-
-
-def _parse_shown(text: str) -> dict[str, str]:
-    return {name: fingerprint for name, _colon, fingerprint in (pair.partition(":") for pair in text.split())}

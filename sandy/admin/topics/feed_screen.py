@@ -3,6 +3,7 @@
 from django.contrib import admin, messages
 from django.contrib.admin.options import IncorrectLookupParameters
 from django.core.exceptions import PermissionDenied
+from django.db import transaction
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
@@ -77,14 +78,22 @@ class TopicAdmin(FixedRowsAdmin):
             return redirect(f"{self.url('changelist')}?e=1")
 
     def detail(self, request: HttpRequest, pk: int) -> HttpResponse:
-        topic = get_object_or_404(Topic.objects.select_related("covered_by"), pk=pk)
-        topic.sampled = bool(topics_with_samples([pk]))
-        form = TopicForm.of(topic, request.POST if request.method == "POST" else None)
-        if form.is_bound and not self.has_change_permission(request):
+        if request.method != "POST":
+            topic = get_object_or_404(Topic.objects.select_related("covered_by"), pk=pk)
+            return self._show(request, topic, TopicForm.of(topic))
+        if not self.has_change_permission(request):
             raise PermissionDenied
-        if form.is_valid():
-            form.save(topic)
-            return self._back(request, pk, _("The topic was saved."))
+        with transaction.atomic():
+            topic = get_object_or_404(Topic.objects.select_for_update(), pk=pk)
+            form = TopicForm.of(topic, request.POST)
+            if form.is_valid():
+                form.save(topic)
+                return self._back(request, pk, _("The topic was saved."))
+        return self._show(request, topic, form)
+
+    def _show(self, request: HttpRequest, topic: Topic, form: TopicForm) -> HttpResponse:
+        pk = topic.pk
+        topic.sampled = bool(topics_with_samples([pk]))
         proposals.check_published(limit=3)
         context = {
             "title": str(topic),

@@ -5,6 +5,7 @@ from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
+from sandy.admin.common.merging import MergingForm
 from sandy.insights.feed import closing, curation
 from sandy.models import Entry, Topic
 from sandy.models.topics import MAX_TITLE_CHARS
@@ -14,24 +15,20 @@ MAX_PHRASINGS = 30
 MAX_PHRASING_CHARS = 300
 
 
-class TopicForm(forms.Form):
+class TopicForm(MergingForm, forms.Form):
     """Saves only the fields that this person changed, so it undoes neither a colleague's edit nor an erasure."""
 
     title = forms.CharField(
         label=_("Title"),
         max_length=MAX_TITLE_CHARS,
         required=False,
-        show_hidden_initial=True,
         help_text=_("A title that you write is kept after the visitors' text is erased. Leave out personal details."),
     )
-    status = forms.ChoiceField(
-        label=pgettext_lazy("topic", "Status"), choices=Topic.Status.choices, show_hidden_initial=True
-    )
+    status = forms.ChoiceField(label=pgettext_lazy("topic", "Status"), choices=Topic.Status.choices)
     notes = forms.CharField(
         label=_("Notes"),
         max_length=MAX_NOTES_CHARS,
         required=False,
-        show_hidden_initial=True,
         widget=forms.Textarea({"rows": 4}),
     )
 

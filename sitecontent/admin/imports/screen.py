@@ -12,8 +12,9 @@ from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import ngettext
 
+from sitecontent.history.recording import written_via
 from sitecontent.importing import import_jobs
-from sitecontent.models import ImportJob
+from sitecontent.models import ImportJob, Revision
 
 from .form import ImportForm
 from .report_page import OUTCOMES, report_context, unpublish
@@ -97,7 +98,9 @@ class ImportAdmin(ModelAdmin):
         return response
 
     def _unpublish(self, request: HttpRequest, job: ImportJob) -> None:
-        if count := 0 if job.dry_run else unpublish(job, set(request.POST.getlist("outdated"))):
+        with written_via(Revision.Via.EDITOR, request.user.pk):
+            count = 0 if job.dry_run else unpublish(job, set(request.POST.getlist("outdated")))
+        if count:
             self.log_change(request, job, [{"changed": {"fields": ["published"]}}])
             message = ngettext("%(count)d article was unpublished.", "%(count)d articles were unpublished.", count)
             self.message_user(request, message % {"count": count})

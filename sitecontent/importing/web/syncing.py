@@ -10,9 +10,10 @@ from django.db.models import Q
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
+from sitecontent.history.recording import written_via
 from sitecontent.importing.items import SourceError
 from sitecontent.importing.pipeline import run_import
-from sitecontent.models import WebSource
+from sitecontent.models import Revision, WebSource
 
 from .site_reader import read_site
 
@@ -67,6 +68,7 @@ def sync_source(pk: int) -> None:
             row.update(busy_until=None)
 
 
+@written_via(Revision.Via.SYNC)
 def _sync(source: WebSource) -> None:
     row = WebSource.objects.filter(pk=source.pk)
     renewed = monotonic()

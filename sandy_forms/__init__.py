@@ -1,0 +1,1 @@
+"""Admin forms that never overwrite a colleague's change unseen. Both apps use them."""
