@@ -105,8 +105,9 @@ def watch_children(peak: dict[str, float]) -> None:
         time.sleep(0.2)
         with suppress(psutil.Error):
             for child in psutil.Process().children():
-                if "pdf_text" in child.cmdline():
+                while "pdf_text" in child.cmdline():  # listing the children again would cost more
                     peak[CHILD_PEAK] = max(peak.get(CHILD_PEAK, 0), child.memory_info().rss / 1e6)
+                    time.sleep(0.05)
 
 
 def import_twice(source: str) -> dict[str, object]:
@@ -132,10 +133,11 @@ if __name__ == "__main__":
     import django
     from django.core.management import call_command
 
-    from sitecontent.signals import articles_changed
+    from sitecontent.signals import articles_changed, articles_written
 
     django.setup()
     if not sys.argv[2]:
         articles_changed.receivers.clear()
+        articles_written.receivers.clear()
     call_command("migrate", verbosity=0)
     print(json.dumps(import_twice(sys.argv[1])))

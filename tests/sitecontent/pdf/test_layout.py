@@ -110,3 +110,8 @@ def test_what_looks_like_markup_stays_text():
 def test_a_strike_out_comment_is_kept_and_a_script_link_is_not():
     marks = "<</Subtype/StrikeOut/Rect[50 595 65 610]>><</Subtype/Link/Rect[70 595 90 610]/A<</URI(javascript:x)>>>>"
     assert text_of(pdf([english("old new", 200)], page_entries=f"/Annots[{marks}]")) == "~~old~~ new"
+
+
+def test_english_names_listed_from_the_right_keep_their_order():
+    listed = "מקבלים {Visa}, {Diners Club}, {Amex} וגם {PayPal, Bit} באתר"
+    assert text_of(pdf([hebrew(listed, 200)])) == "מקבלים Visa, Diners Club, Amex וגם PayPal, Bit באתר"

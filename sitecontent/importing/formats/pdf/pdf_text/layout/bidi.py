@@ -22,7 +22,8 @@ _LEFT_TO_RIGHT = re.compile(
 )
 _RIGHT_TO_LEFT = re.compile(rf"[{_RTL}](?:(?:(?!{_LATIN}).)*[{_RTL}])?[{POINTS}]*")
 _RTL_WORD = re.compile(rf"[{RTL_LETTERS}](?:[{RTL_LETTERS}{POINTS}\"'׳״]*[{RTL_LETTERS}{POINTS}])?")
-_ITEM_NUMBER = re.compile(r"(?<= )[.()]\d{1,3}[()]?$")
+# What is no part of the English words beside it: an item's number, and a comma that stands at the left of its word.
+_APART = re.compile(rf"(?<= )(?:[.()]\d{{1,3}}[()]?$|[,;:](?={_LATIN}|\d))")
 _MIRRORED = str.maketrans("()[]{}<>«»", ")(][}{><»«")
 
 
@@ -30,7 +31,8 @@ def read_line(pieces: list[Piece], right_to_left: bool, habits: Habits) -> Style
     """`pieces` are those of one row, from left to right."""
     visual = " ".join(piece.visual for piece in pieces)
     styles = [style for piece in pieces for style in (*(piece.styles or [PLAIN] * len(piece.visual)), PLAIN)]
-    if right_to_left and (marker := _ITEM_NUMBER.search(visual)):  # it is no part of an English word beside it
+    apart = list(_APART.finditer(visual)) if right_to_left else []
+    for marker in reversed(apart):
         visual = visual[: marker.start()] + RTL_MARK + visual[marker.start() :]
         styles.insert(marker.start(), PLAIN)
     if habits.spells_forwards:

@@ -14,7 +14,7 @@ from ..values import UNKNOWN, Ink
 
 _BOLD = re.compile("bold|black|heavy|demi|cmbx", re.IGNORECASE)
 _DINGBATS = re.compile("wingdings|webdings", re.IGNORECASE)
-_WINGDINGS = {0xFB: "✗", 0xFC: "✓", 0xFD: "☒", 0xFE: "☑", 0x20: " "}
+_WINGDINGS = {0xFB: "✗", 0xFC: "✓", 0xFD: "☒", 0xFE: "☑", 0x20: " ", 0xDF: "←", 0xE0: "→", 0xE7: "←", 0xE8: "→"}
 _SYMBOL_BULLET = "\uf0b7"
 _PRESENTATION_FORM = re.compile("[\ufb00-\ufdff\ufe70-\ufefc]")
 _OUTLINED = 2  # the mode in which a font with no bold is thickened
