@@ -15,7 +15,7 @@ from sandy_text.html.elements import (
 )
 from sandy_text.html.pruning import drop_trees
 
-from .labels import LABEL, QUESTION, READ_MORE, is_question, leads_away
+from .labels import LABEL, QUESTION, READ_MORE, heads_an_item, is_question, leads_away
 
 _FOLDING = re.compile("accordion|collaps|faq|question")
 _TITLE = re.compile(
@@ -32,8 +32,8 @@ def head_questions(tree: HtmlElement) -> None:
     in_heading, around_heading = with_descendants(headings), with_ancestors(headings)
     taken = with_descendants(filter(leads_away, tree.iter("a")))
     signs = []
-    for each in list(tree.iter("summary", "button", "a", "div", "span", "label", "header")):
-        if each in taken or not _is_label(each):
+    for each in list(filter(_is_label, tree.iter("summary", "button", "a", "div", "span", "label", "header"))):
+        if each in taken:
             continue
         taken.update(each.iter())
         signs += [part for part in each.iterdescendants() if _SIGN.fullmatch(words_of(part))]
@@ -75,7 +75,8 @@ def _is_label(element: HtmlElement) -> bool:
     if element.get("aria-haspopup", "false") != "false" or _OPENS_NO_TEXT.search(names):
         return False
     if element.tag == "button":
-        return bool(toggles or _FOLDING.search(names) or _FOLDING.search(names_of(parent)) or _precedes_panel(element))
+        is_named = _FOLDING.search(f"{names} {names_of(parent)}")
+        return bool(toggles or is_named or _precedes_panel(element) or heads_an_item(element))
     return bool(_TITLE.search(names) or (toggles and element.getnext() is not None and len(element) < 3))
 
 

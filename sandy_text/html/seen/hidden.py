@@ -6,22 +6,24 @@ from lxml.html import HtmlElement
 
 from sandy_text.html.elements import classes_of, is_all_of_parent, names_of, with_ancestors, with_descendants, words_of
 
-from .labels import READ_MORE, is_question, targets_of
+from .labels import READ_MORE, heads_an_item, is_question, targets_of
 from .styles import Styles
 from .tabs import is_panel, is_tab
 
-_HIDING_CLASSES = {"hidden", "hide", "d-none", "is-hidden", "display-none", "uk-hidden", "w-condition-invisible"}
+_HIDING_CLASSES = {"hidden", "hide", "d-none", "is-hidden", "display-none", "uk-hidden", "w-condition-invisible",
+                   "modal"}  # fmt: skip
 _SHOWN_AT_SOME_WIDTH = re.compile(
     r"(?<!print):!?(block|flex|grid|inline|table|contents)|\bd-(sm|md|lg|xl|xxl)-(?!none)|\b(show|visible)-(?!print)"
 )
 _EVERY_ELEMENTOR_WIDTH = re.compile(r"(?=.*-hidden-desktop)(?=.*-hidden-tablet)(?=.*-hidden-(mobile|phone))")
 _OPENS = re.compile(
-    r"(accordion|faq|toggle|expand\w*|spoiler)(-item)?-(content|body|panel|text|collapse|inner)|collaps|answer"
+    r"(accordion|faq|toggle|expand\w*|spoiler)(-item)?-(content|body|panel|text|collapse|inner)|collaps"
+    r"|(^| |faq-|accordion-|item-|qa-|question-)answer"
     r"|(read|show|see)-?more|more-(text|content|info)|full-(text|description)|(^| )more( |$)"
     r"|\bslide\b|carousel-item|\bwow\b|animated"
 )
 _FOLD = re.compile("accordion|faq|question|toggle|collaps")
-_OPENING_ATTRIBUTES = ("x-show", "x-collapse", "v-show", "data-state", "data-aos")
+_OPENING_ATTRIBUTES = ("x-show", "x-collapse", "v-show", "data-aos")
 _PRICE = re.compile(r"\bprice\b")
 _FOR_SCREEN_READERS = {"screen-reader-text", "visually-hidden", "sr-only"}
 # Shopify's themes write every state of a price, and show one by a class on the box around them.
@@ -66,7 +68,7 @@ def _can_be_opened(element: HtmlElement) -> bool:
         return False
     if is_panel(element) or _OPENS.search(names_of(element)) or any(map(element.get, _OPENING_ATTRIBUTES)):
         return True
-    if element.get("role") == "region" and element.get("aria-labelledby"):
+    if element.get("data-state") == "closed" or (element.get("role") == "region" and element.get("aria-labelledby")):
         return True
     before, after, parent = element.getprevious(), element.getnext(), element.getparent()
     if any(each is not None and READ_MORE.fullmatch(words_of(each)) for each in (before, after)):
@@ -86,7 +88,7 @@ def _is_opener(element: HtmlElement) -> bool:
     if any(each.get("aria-expanded") or each.get("onclick") or _FOLD.search(names_of(each)) for each in parts):
         return True
     is_in_fold = _FOLD.search(names_of(element.getparent())) and element.getprevious() is None and element.tag != "p"
-    return (is_question(element) and element.tag != "p") or bool(is_in_fold)
+    return (is_question(element) and element.tag != "p") or bool(is_in_fold) or heads_an_item(element)
 
 
 def _is_twin(one: HtmlElement, other: HtmlElement) -> bool:

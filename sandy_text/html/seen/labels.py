@@ -1,6 +1,7 @@
 """The labels that a reader clicks to open a part of the text. Each becomes the heading of its part."""
 
 import re
+from itertools import islice
 
 from lxml.html import HtmlElement
 
@@ -38,6 +39,21 @@ def leads_away(link: HtmlElement) -> bool:
 def is_question(element: HtmlElement) -> bool:
     text = words_of(element)
     return len(text) <= 200 and bool(_QUESTION_END.search(text))
+
+
+def heads_an_item(label: HtmlElement) -> bool:
+    """Whether it is a button over a box of text, next to another such pair with other words on its button."""
+    item = label.getparent()
+    if _button_of(item) is not label:
+        return False
+    others = (_button_of(each) for each in (item.getprevious(), item.getnext()) if each is not None)
+    return any(other is not None and words_of(other) != words_of(label) for other in others)
+
+
+def _button_of(item: HtmlElement) -> HtmlElement | None:
+    parts = list(islice(item, 3))
+    is_pair = len(parts) == 2 and parts[0].tag == "button" and parts[1].tag in ("div", "p", "section", "ul")
+    return parts[0] if is_pair else None
 
 
 def level_labels(tree: HtmlElement) -> None:

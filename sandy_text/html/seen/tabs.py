@@ -55,7 +55,8 @@ def tabs_in(tree: HtmlElement) -> list[Tab]:
             panels = _panels_in_order(strip, labels)
         for label, panel in zip(labels, panels, strict=False):
             if panel is not None or not any(map(leads_away, label.iter("a"))):
-                tabs.append(Tab(strip, label, panel))
+                is_empty = panel is None or (next(iter(panel), None) is None and not words_of(panel))
+                tabs.append(Tab(strip, label, None if is_empty else panel))
     return tabs
 
 

@@ -47,7 +47,11 @@ _STREET = re.compile(
     r"|\b\d{1,5} ([A-Z][\w'.]* ){1,3}(St|Street|Ave|Avenue|Rd|Road|Blvd|Boulevard|Lane|Drive|Way)\b"
     r"|\b(St|Street|Blvd)\.? \d"
 )
-_KIND_WORD = re.compile(r"טלפון|פקס|וו?א?טסאפ|מייל|דוא[\"״]?ל|phone|fax|whatsapp|\be?-?mail\b(?![.@])", re.IGNORECASE)
+_KIND_WORD = re.compile(
+    r"טלפון|\bטל\b|נייד|פקס|וו?א?טסאפ|מייל|דוא[\"״]?ל"
+    r"|phone|\btel\b|fax|whatsapp|\be?-?mail\b(?![.@])",
+    re.IGNORECASE,
+)
 _MAP_LINK = re.compile(r"waze\.com|^waze:|maps\.google|google\.[a-z.]+/maps|goo\.gl/maps|maps\.app")
 _SEPARATOR = re.compile(r" [|•·] |\|")
 _NOT_THE_SITE = {"Person", "Event", "Product", "Review", "JobPosting"}

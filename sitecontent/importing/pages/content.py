@@ -52,7 +52,7 @@ def content_of(tree: HtmlElement, links: LinkResolver, things: list[Thing], sele
             region = main_region(body, [each for each in headlines if words_of(each) != site_name])
         kept = with_descendants([region])
         headline = _headline([each for each in headlines if each in kept][:1] + headlines, site_name)
-        notes = [*left_out_note(paragraphs, kept)]
+        notes = [*left_out_note(paragraphs, region, kept)]
         if add_answers(region, things, [text for _holder, text in losses.hidden_texts]):
             notes.append(
                 _("Only the first %(limit)d questions of its structured data were read.") % {"limit": MAX_QUESTIONS}

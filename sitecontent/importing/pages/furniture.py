@@ -36,7 +36,12 @@ _CONSENT_NAME = re.compile("cookie|consent|gdpr")
 _OVERLAY = re.compile(r"banner|notice|\bbar\b|consent|popup|modal|overlay|toast|\bfixed\b|alert|message")
 _ABOUT_COOKIES = re.compile("cookie|עוגיות|קוקי", re.IGNORECASE)
 _ABOUT_USING = re.compile(r"\bus(e|es|ing)\b|site|brows|consent|accept|משתמש|שימוש|גלישה|קו?בצי", re.IGNORECASE)
-_ACCEPTS = re.compile(r"\W*(accept|i? ?agree|allow|got it|ok\b|אישור|(אני )?(מאשר|מסכי)|אשר|הבנתי|קבל)", re.IGNORECASE)
+_ACCEPTS = re.compile(
+    r"\W*(accept|i? ?agree|allow|got it|close|dismiss|ok\b"
+    r"|סגור|סגירה|אישור|(אני )?(מאשר|מסכי)|אשר|הבנתי|קבל)",
+    re.IGNORECASE,
+)
+_FIXED = re.compile(r"position\s*:\s*(fixed|sticky)")
 _RIGHTS = re.compile(r"©|הזכויות שמורות|all rights reserved", re.IGNORECASE)
 _HEADER = _part_of_site("header|masthead|banner|topbar|top-bar")
 _FOOTER = _part_of_site("footer|colophon|copyright")
@@ -120,13 +125,18 @@ class _Page:
 
     def _is_unnamed_menu(self, box: HtmlElement) -> bool:
         is_links = box.tag in ("div", "ul", "table", "p", "center") and self._link_share(box) > 0.8
-        return is_links and self._is_before_text(box)
+        if not is_links or self._is_before_text(box):
+            return is_links
+        after = box.getnext()
+        return words_of(box).count("|") > 1 or (after is not None and self._is_rights_line(after))
 
     def _is_rights_line(self, box: HtmlElement) -> bool:
         """The last line of a page, and not a clause of its terms of use."""
         if box.tag not in ("div", "p", "small", "center") or not 0 < self._lengths[box] < _LINE_CHARS // 2:
             return False
-        is_last = len(self._places) - self._places[box] < 30 and not any(map(self._lengths.get, box.itersiblings()))
+        is_last = len(self._places) - self._places[box] < 30 and all(
+            not self._lengths[each] or _mentions_cookies(each) for each in box.itersiblings()
+        )
         is_line = not any(each.tag in ("p", "div", *HEADINGS) for each in box)
         return is_last and is_line and bool(_RIGHTS.search(words_of(box)))
 
@@ -140,6 +150,8 @@ class _Page:
             return "cookie" in names or _mentions_cookies(box)
         if not is_outer or not 0 < self._lengths[box] < _BANNER_CHARS or not _mentions_cookies(box):
             return False
+        if _FIXED.search(box.get("style", "")):
+            return True
         # The smallest box around both the notice and its button.
         controls = [each for each in box.iter("button", "a") if _ACCEPTS.match(words_of(each)) and not leads_away(each)]
         around = with_ancestors(controls)

@@ -17,13 +17,12 @@ _EXTRA = re.compile(
 )
 _SENTENCE_CHARS = 30
 _MUCH_CHARS = 100
-_MUCH_SHARE = 0.25
 _SAMPLE_CHARS = 60
 _MAX_NAMED = 5
 
 
 def paragraphs_of(body: HtmlElement) -> dict[HtmlElement, int]:
-    """The blocks of prose and of table data, with their lengths. Links and short lines, as in a menu, do not count."""
+    """The blocks of prose and of table data. Links and short lines, as in a menu, do not count."""
     lengths, linked = text_lengths(body)
     whole = max(1, lengths[body])
     paragraphs = {}
@@ -34,8 +33,8 @@ def paragraphs_of(body: HtmlElement) -> dict[HtmlElement, int]:
         if length >= _SENTENCE_CHARS and in_links * 3 < length and block.tag not in ("td", "th"):
             paragraphs[block] = length
     innermost = paragraphs.keys() - with_ancestors(block.getparent() for block in paragraphs)
-    usual = with_descendants(each for each in body.iterdescendants() if _is_usual_extra(each, lengths[each] / whole))
-    return {block: length for block, length in paragraphs.items() if block in innermost and block not in usual}
+    extras = with_descendants(each for each in body.iterdescendants() if _is_usual_extra(each, lengths[each] / whole))
+    return {block: length for block, length in paragraphs.items() if block in innermost and block not in extras}
 
 
 def _is_usual_extra(box: HtmlElement, share: float) -> bool:
@@ -43,12 +42,14 @@ def _is_usual_extra(box: HtmlElement, share: float) -> bool:
     return box.tag in ("a", "nav") or (share < 0.8 and bool(box.attrib and _EXTRA.search(names_of(box))))
 
 
-def left_out_note(paragraphs: dict[HtmlElement, int], kept: set[HtmlElement]) -> Iterator[str]:
-    lost = {block: length for block, length in paragraphs.items() if block not in kept}
-    if _is_much(sum(lost.values()), sum(paragraphs.values())):
+def left_out_note(paragraphs: dict[HtmlElement, int], region: HtmlElement, kept: set[HtmlElement]) -> Iterator[str]:
+    missed = [block for block in paragraphs if block not in kept]
+    lost = sum(paragraphs[block] for block in missed)
+    whole = lost + len("".join(region.text_content().split()))
+    if _is_much(lost, whole):
         yield _("About %(percent)d%% of the page's text was left out of the article, such as “%(text)s”.") % {
-            "percent": round(100 * sum(lost.values()) / sum(paragraphs.values())),
-            "text": _sample(words_of(max(lost, key=lost.__getitem__))),
+            "percent": round(100 * lost / whole),
+            "text": _sample(words_of(max(missed, key=paragraphs.__getitem__))),
         }
 
 
@@ -66,7 +67,8 @@ def loss_notes(losses: Losses, region: HtmlElement, kept: set[HtmlElement]) -> I
 
 
 def _is_much(lost: int, whole: int) -> bool:
-    return lost >= _MUCH_CHARS and lost >= whole * _MUCH_SHARE
+    """A quarter of the text, or on a short page a sentence that is half of it."""
+    return (lost >= _MUCH_CHARS and lost * 4 >= whole) or (lost >= _SENTENCE_CHARS and lost * 2 >= whole)
 
 
 def _sample(text: str) -> str:

@@ -51,6 +51,18 @@ def test_tabs_within_tabs_and_their_headings_stay_under_the_outer_label():
     assert headings == ["### מרכז", "#### שליח", "##### מרכז", "##### אילת", "### אילת"]
 
 
+def test_text_after_an_empty_panel_does_not_fall_under_its_label():
+    draft = article(TABS["aria"].replace("שבוע", "") + "<p>כולל מע״מ</p>")
+    assert lines(draft.body) == ["### מרכז", "יומיים", "כולל מע״מ"]
+    assert "אילת" in draft.notes[0]
+
+
+def test_bare_buttons_head_their_boxes_unless_they_all_say_the_same():
+    item = "<div><button>{}</button><div hidden>{}</div></div>".format
+    assert lines(marked(item("משקל", "120") + item("גובה", "2"))) == ["### משקל", "120", "### גובה", "2"]
+    assert marked("<p>גלוי</p>" + item("לקנייה", "סוד") * 2) == "גלוי"
+
+
 def test_two_sets_of_tabs_that_share_their_ids_are_kept_apart():
     second = TABS["aria"].replace("יומיים", "חינם").replace("שבוע", "בתשלום")
     body = marked(f"<div>{TABS['aria']}</div><div>{second}</div>")
@@ -125,6 +137,8 @@ def test_what_a_reader_can_open_or_see_on_some_screen_is_kept(read, folded):
         "<details hidden><summary>סוד?</summary>סוד</details>",
         "<div class=accordion-item hidden><button aria-controls=a>סוד?</button><div id=a hidden>סוד</div></div>",
         "<button>לקנייה</button><p hidden>סוד</p>",
+        "<div class=internal-answer data-state=draft hidden>סוד</div>",
+        "<div class='modal fade'>סוד</div>",
         "<template><p>סוד</p></template><!-- סוד -->",
     ],
 )

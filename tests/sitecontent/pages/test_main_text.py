@@ -17,6 +17,7 @@ MENU = "".join(f'<a href="/{number}">מדור {number}</a> ' for number in range
     [
         (f"<div class=siteHeader>החנות {MENU}</div>", "<div id=footer_wrapper>רחוב הרצל 5</div>"),
         (f"<div>{MENU}</div>", "<div>© 2026 כל הזכויות שמורות</div>"),
+        ("", f"<div>{MENU}</div><p>© 2026</p><div style='position: fixed'>אתר זה עושה שימוש בעוגיות.</div>"),
         ("", f"<div class=sidebar><h3>עוד</h3>{MENU}</div>"),
         ("<div id=CybotCookiebotDialog>פרטיות</div>", "<div class=gdpr>We use cookies.</div>"),
         ("", "<div class=x7><p>האתר משתמש בעוגיות.</p><div><button>הבנתי</button></div></div>"),
