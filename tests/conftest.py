@@ -10,6 +10,7 @@ from hypothesis import settings as hypothesis_settings
 from sandy.models import Config
 from sitecontent.models import Article
 from tests.support.chat import Chat
+from tests.support.flushing import replaying_starting_rows
 from tests.support.shop import ANSWER, DELIVERY, SUPPORT, WARRANTY
 from tests.support.vendors import start_vendor
 
@@ -21,6 +22,12 @@ hypothesis_settings.load_profile("seeded")
 
 def pytest_collection_finish():
     gc.freeze()  # all that is imported by now stays, and each full collection would walk it again
+
+
+@pytest.fixture(scope="session", autouse=True)
+def quick_flushes():
+    with replaying_starting_rows():
+        yield
 
 
 @pytest.fixture

@@ -1,0 +1,35 @@
+"""Django empties the database after a transactional test, and then works out every permission and group again."""
+
+from contextlib import contextmanager
+from unittest import mock
+
+from django.core.management.commands import flush
+from django.db import connections, transaction
+
+
+@contextmanager
+def replaying_starting_rows():
+    """Has it work them out once. After that the same rows are inserted, which is far quicker."""
+    work_out, tables = flush.emit_post_migrate_signal, {}
+
+    def refill(verbosity, interactive, alias):
+        connection = connections[alias]
+        if not tables:
+            work_out(verbosity, interactive, alias)
+            tables.update(_filled_tables(connection))
+            return
+        with transaction.atomic(alias), connection.cursor() as cursor:
+            for table, rows in tables.items():
+                marks = ", ".join([f"({', '.join(['%s'] * len(rows[0]))})"] * len(rows))
+                cursor.execute(f'INSERT INTO "{table}" VALUES {marks}', [value for row in rows for value in row])
+
+    with mock.patch.object(flush, "emit_post_migrate_signal", refill):
+        yield
+
+
+def _filled_tables(connection):
+    with connection.cursor() as cursor:
+        for table in connection.introspection.django_table_names(only_existing=True, include_views=False):
+            cursor.execute(f'SELECT * FROM "{table}"')
+            if rows := cursor.fetchall():
+                yield table, rows
