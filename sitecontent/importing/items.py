@@ -32,6 +32,10 @@ class Skipped:
     reason: str
 
 
+class Withheld(Skipped):
+    """A sheet that its author hid. Unlike one that could not be read, it no longer gives its articles."""
+
+
 @dataclass(frozen=True)
 class Gone:
     """The source really has this article no more, so it is unpublished."""

@@ -18,7 +18,7 @@ from sitecontent.signals import articles_written
 from sitecontent.text import normalise_text
 from sitecontent.writing import Author, Change, WriteResult, clean_change, write_articles
 
-from .items import AllOrNothing, Draft, Gone, Item, Skipped, Unchanged
+from .items import AllOrNothing, Draft, Gone, Item, Skipped, Unchanged, Withheld
 from .offered_aids import offer_aids
 from .reconciling.file_links import links_to_files
 from .reconciling.linked_files import LinkedFiles
@@ -76,6 +76,7 @@ class _ImportRun:
         self.linked = LinkedFiles(self.origins, scratch)
         self.seen: set[tuple[str, str]] = set()
         self.written: set[str] = set()
+        self.withheld: set[str] = set()
         self.created: list[tuple[Titled, str]] = []  # from files, each with its summary
         self.previewed_chars = 0
         self._start_batch()
@@ -92,6 +93,8 @@ class _ImportRun:
                 self._take_draft(item)
             case Skipped(name, reason):
                 self._skip(name, reason)
+                if isinstance(item, Withheld):
+                    self.withheld.add(_note(name))
             case Gone(key):
                 self.gone.append(key)
             case Unchanged(key):
@@ -194,7 +197,8 @@ class _ImportRun:
 
     def compare_with_stored(self, *, unpublish_absent: bool) -> None:
         report = self.report
-        unread = {each.name for each in report.skipped}  # a file that failed says nothing of its articles
+        # A file that failed says nothing of its articles.
+        unread = {each.name for each in report.skipped} - self.withheld
         absent = [Titled(key, title) for key, title, part in self.origins.absent() if _note(part) not in unread]
         if unpublish_absent:
             self._unpublish([each.key for each in absent])

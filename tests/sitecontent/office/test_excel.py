@@ -8,7 +8,7 @@ from openpyxl.styles import Font
 
 from sitecontent.importing import Draft
 from sitecontent.importing.formats.excel import read_xlsx
-from tests.sitecontent.files import xlsx, zipped
+from tests.sitecontent.files import import_file, xlsx, zipped
 
 HEADER = ["שאלה", "תשובה"]
 FORM = "https://shop.example/form"
@@ -153,3 +153,15 @@ def test_the_strict_format_reads_the_same():
     strict = [(f"schemas.openxmlformats.org/{name}/2006", f"purl.oclc.org/ooxml/{name}") for name in names]
     drafts, _skipped = read([HEADER, ["א", "ב"]], lambda sheet: setattr(sheet["B2"], "hyperlink", FORM), strict)
     assert texts(drafts) == [("א", f"[ב]({FORM})")]
+
+
+@pytest.mark.django_db
+def test_a_row_or_a_sheet_that_is_hidden_later_can_be_unpublished(tmp_path):
+    def hide(book):
+        book.active.row_dimensions[3].hidden = True
+        book.worksheets[1].sheet_state = "hidden"
+
+    sheets = [HEADER, ["א", "1"], ["ב", "2"]], [HEADER, ["ג", "3"]]
+    import_file(tmp_path / "a.xlsx", xlsx(*sheets))
+    report = import_file(tmp_path / "a.xlsx", xlsx(*sheets, adjust=hide), unpublish_absent=True)
+    assert sorted(report.unpublished) == ["row:ב", "row:ג"]

@@ -64,6 +64,7 @@ def test_one_mark_is_enough():
     [
         ("א <!-- סוד -->ב", "א ב"),
         ("א\n<!--\nסוד\n\n```\nסוד\n```\n-->\nב", "א\nב"),
+        ("א<span hidden>סוד\n\nב", "א\n\nב"),
         ("א\n\n<!-- סוד\n\nעוד", "א"),
         ("א\n<div hidden><div>סוד</div>\n\nסוד</div>\nב", "א\nב"),
         ("א <SPAN style='color:red; display: none'>סוד</span>ב", "א ב"),

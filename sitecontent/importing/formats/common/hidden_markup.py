@@ -44,9 +44,10 @@ def without_hidden(text: str, *, is_page: bool = False) -> tuple[str, list[str]]
             continue
         if not found["label"]:
             end = _end_of(found, unclosed)
-            # What opens a line and never closes hides all the rest. In mid-line it is only being talked about.
-            if end is None and not _opens_line(found):
-                continue
+            if end is None and not _opens_line(found):  # one that opens a line and never closes hides all the rest
+                if found["comment"]:  # Markdown shows it
+                    continue
+                end = max(0, text.find("\n\n", at))
             at = end or len(text)
         kept.append(text[kept_from : found.start()])
         if _opens_line(found) and text.startswith("\n", at):  # or a table or a list would be cut in two

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from sitecontent.importing import files
 from sitecontent.importing.formats.common.office_package import OfficePackage, is_on, relationship_id
 from sitecontent.importing.formats.common.tables import find_header, no_header, read_rows
-from sitecontent.importing.items import Item, Skipped, SourceError
+from sitecontent.importing.items import Item, Skipped, SourceError, Withheld
 
 if TYPE_CHECKING:
     from .sheet import Sheet
@@ -23,7 +23,7 @@ def read_xlsx(data: bytes, name: str) -> Iterator[Item]:
     for title, sheet in sheets.items():
         place = f"{name}, {title}" if len(sheets) > 1 else name
         if sheet is None:
-            yield Skipped(f"{name}, {title}", _("The sheet is hidden."))
+            yield Withheld(f"{name}, {title}", _("The sheet is hidden."))
             continue
         remaining = iter(sheet.rows)
         if header := find_header(remaining):

@@ -13,6 +13,7 @@ class Styles:
         usual = (name for name, style in self._styles.items() if _is_usual_for_paragraphs(style))
         self._usual = next(usual, "")
         self._found: dict[tuple[str, ...], Element | None] = {}
+        self._of_paragraphs: dict[Element | None, str] = {}
 
     def setting(self, style: str, *path: str) -> Element | None:
         """From the style, or the nearest one that it is based on."""
@@ -27,7 +28,9 @@ class Styles:
         return self._found[key]
 
     def of_paragraph(self, paragraph: Element | None) -> str:
-        return value(paragraph, "pPr", "pStyle") or self._usual
+        if paragraph not in self._of_paragraphs:  # each of its runs asks, and a search passes them all
+            self._of_paragraphs[paragraph] = value(paragraph, "pPr", "pStyle") or self._usual
+        return self._of_paragraphs[paragraph]
 
     def table_setting(self, table: Element, *path: str) -> Element | None:
         return self.setting(value(table, "tblPr", "tblStyle"), *path)
