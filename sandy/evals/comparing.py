@@ -51,5 +51,15 @@ def compare(prior: Run, run: Run) -> Comparison:
     return result
 
 
+def are_comparable(runs: Sequence[Run]) -> bool:
+    """Rates, costs and times compare only over the same tasks: a model that errors on the hard ones would win."""
+    first, *others = map(_graded_tasks, runs)
+    return all(first and graded == first for graded in others)
+
+
+def _graded_tasks(run: Run) -> set[str]:
+    return {trial.task_id for trial in run.trials if not trial.error}
+
+
 def reasons(trials: Sequence[Trial]) -> str:
     return " ".join(dict.fromkeys(verdict.explanation for trial in trials for verdict in trial.failures))

@@ -8,7 +8,7 @@ from statistics import mean
 
 from sandy.core.money import to_dollars
 
-from .comparing import Comparison, TaskChange, reasons
+from .comparing import Comparison, TaskChange, are_comparable, reasons
 from .summary import Summary, pass_share, summarize
 from .types import NO_MODEL, Run
 
@@ -20,6 +20,8 @@ STOPPED = {"budget": "Stopped by its budget", "error": "Stopped by an error", "i
 
 def markdown(runs: Sequence[Run], comparisons: Sequence[Comparison] = ()) -> str:
     blocks = [f"# Suite {code_span(runs[0].suite.name)}", _models_table(runs)]
+    if not are_comparable(runs):
+        blocks.append("**These figures cannot be compared:** the models were not graded on the same tasks.")
     blocks.append(
         "The interval is Wilson's, over tasks: repeats of one task are not independent. Errors are in no rate. "
         "Latency and cost leave out grading."

@@ -10,7 +10,7 @@ from sandy.admin.common.roles import CONTENT_TEAM, EDITORS, OPERATORS
 from sandy.conversations.erasure import erase_old_text
 from sandy.core.guards import untrusted
 from sandy.evals.stored.admin_tasks import stored_suite
-from sandy.models import Config, Entry, EvalLabel, EvalRun, EvalTask, Exchange, Topic
+from sandy.models import Config, Entry, EvalLabel, EvalRun, EvalTask, EvalTrial, Exchange, Topic
 from tests.support.editing import SETTINGS_PAGE, fields_of, signed_in
 from tests.support.model_server import Reply, read, results_in, strings_in
 from tests.support.shop import ANSWER, DELIVERY, QUESTION
@@ -87,12 +87,34 @@ def test_a_transcript_fills_the_form_and_only_the_reviewed_text_outlives_retenti
     assert operator.get(url).status_code == 404
 
 
-def test_an_answer_that_was_voted_down_sets_no_expectation(exchange):
-    Exchange.objects.update(helpful=False)
+@pytest.mark.parametrize("outcome", ["answered", "quoted"])
+def test_a_task_from_an_answer_that_was_voted_down_is_saved_only_once_that_answer_fails_it(exchange, outcome):
+    Exchange.objects.update(helpful=False, outcome=outcome)
+    operator, url = signed_in("operator", OPERATORS), f"{ADD_TASK}?exchange={exchange.pk}"
+    filled = fields_of(operator.get(url))
 
-    filled = fields_of(signed_in("operator", OPERATORS).get(f"{ADD_TASK}?exchange={exchange.pk}"))
+    for too_weak in ({}, {"contains": "3 ימי עסקים", "source": DELIVERY["key"]}):
+        assert list(operator.post(url, filled | too_weak).context["adminform"].form.errors) == ["contains"]
+    operator.post(url, filled | {"contains": "איסוף עצמי"})
 
-    assert not {"outcome", "source"} & set(filled)
+    assert EvalTask.objects.get().definition["contains"] == [["איסוף עצמי"]]
+
+
+def test_a_task_from_an_unanswered_question_expects_an_answer(exchange):
+    Exchange.objects.update(outcome="unanswered")
+    operator, url = signed_in("operator", OPERATORS), f"{ADD_TASK}?exchange={exchange.pk}"
+
+    operator.post(url, fields_of(operator.get(url)))
+
+    assert stored_suite().tasks[0].outcomes == ("answered",)
+
+
+def test_the_list_of_tasks_names_only_the_ways_that_a_role_has(editor, operator):
+    def offers(client):
+        page = client.get("/admin/sandy/evaltask/").text
+        return "משימה משיחה" in page, "משימה מנושא" in page, "כדי להריץ" in page
+
+    assert (offers(editor), offers(operator)) == ((False, False, True), (True, False, False))
 
 
 def test_a_topic_fills_the_form_with_its_article(shop):
@@ -153,6 +175,24 @@ def test_a_run_shows_what_unsaved_settings_fix_and_break_and_saves_nothing(edito
     assert (Config.load().version, Exchange.objects.count()) == (0, 0)
     editor.post(SETTINGS_PAGE, fields_of(editor.get(f"/admin/sandy/evalrun/{EvalRun.objects.get().pk}/settings/")))
     assert Config.load().instructions == TERSE
+
+
+@pytest.mark.parametrize("lost", ["to an error", "to the budget"])
+def test_sides_that_were_graded_on_different_tasks_are_not_compared(editor, lost):
+    for name, fact in {"easy": "3 ימי עסקים", "hard": "איסוף עצמי"}.items():
+        EvalTask.objects.create(name=name, definition={"turns": [QUESTION], "contains": [[fact]]})
+    assert not finished(editor, prepared(editor, instructions=TERSE)).xpath('//*[@id="not-comparable"]')
+    hard = EvalTrial.objects.filter(side=1, data__task_id="hard")
+    if lost == "to an error":
+        hard.update(data={"task_id": "hard", "error": "busy"})
+    else:
+        hard.delete()
+
+    page = html.fromstring(editor.get(f"/admin/sandy/evalrun/{EvalRun.objects.get().pk}/change/").text)
+
+    assert page.xpath('//*[@id="not-comparable"]')
+    assert not page.xpath('//*[@class="sandy-rate" or @class="sandy-verdict"]')
+    assert "$" not in "".join(page.xpath('//*[@class="sandy-run-figures"]//text()'))
 
 
 @pytest.mark.parametrize("change", [{"run-repeats": "5"}, {"run-judge": "claude-haiku-4-5"}, {"run-budget": "6"}])

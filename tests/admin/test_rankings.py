@@ -101,3 +101,8 @@ def test_seeing_a_ranking_takes_its_kinds_permission_and_saving_takes_another(db
     assert editor.post(f"{MEND}save/").status_code == 403
     User.objects.get().user_permissions.add(Permission.objects.get(codename="change_weights"))
     assert editor.post(f"{WRITE}save/", BY_HANDOFFS).status_code == 403
+
+
+def test_each_column_names_its_period(writer, rivals):
+    periods = found(writer.get(WRITE), '//thead//*[contains(@class, "sandy-period")]/text()')
+    assert periods == ["כל התקופה", "7 הימים האחרונים, פחות 7 הימים שלפניהם", "כל התקופה", "כל התקופה"]

@@ -2,10 +2,12 @@ import pytest
 from django.urls import reverse
 
 from sandy import knowledge
-from sandy.conversations import erasure
+from sandy.admin.common.roles import CONTENT_TEAM
+from sandy.conversations import erasure, feedback
 from sandy.insights.feed import closing, curation, digest, filling, proposals
 from sandy.models import Entry, Phrasing, Topic
 from sitecontent.models import Article
+from tests.support.editing import signed_in
 from tests.support.shop import DELIVERY
 
 from .examples import FAX, GUIDE, WHATSAPP, WHATSAPP_TOO, topic_of
@@ -64,6 +66,57 @@ def test_a_covered_topic_reopens_only_when_it_goes_unanswered_afterwards(ask):
     assert Topic.objects.get().status == "covered"
     ask(WHATSAPP_TOO)
     assert Topic.objects.get().status == "new" and Topic.objects.get().reopened_at
+
+
+@pytest.fixture
+def covered(topic):
+    closing.confirm(topic.pk, Entry.objects.get(), [], "וואטסאפ")
+    return Topic.objects.filter(pk=topic.pk)
+
+
+@pytest.mark.parametrize("how", ["unpublished", "deleted", "hidden"])
+def test_a_covered_topic_reopens_when_its_article_goes_and_staff_can_still_close_it(covered, publish, how):
+    writer, url = signed_in("writer", CONTENT_TEAM), reverse("admin:sandy_topic_change", args=[covered.get().pk])
+    if how == "unpublished":
+        publish(DELIVERY["key"], published=False)
+    elif how == "deleted":
+        Article.objects.get().delete()
+    else:
+        knowledge.set_excluded([DELIVERY["key"]], True)
+
+    assert "כבר לא מפורסם" in writer.get(url).text
+    assert covered.get().status == "new"
+    closing.set_status([covered.get().pk], "covered")
+    filling.fill_feed()
+    assert covered.get().status == "covered"
+
+
+@pytest.mark.parametrize(("days_ago", "status"), [(0, "new"), (1, "covered")])
+def test_a_vote_against_an_answer_given_since_the_covering_reopens_the_topic(covered, ask, days_ago, status):
+    feedback.vote(ask(WHATSAPP, "answered", days_ago=days_ago), helpful=False, comment="")
+    filling.fill_feed()
+    assert covered.get().status == status
+
+
+def test_a_vote_that_comes_before_the_question_is_placed_reopens_it_too(covered, ask):
+    ask(WHATSAPP, "answered", helpful=False)
+    assert covered.get().status == "new"
+
+
+@pytest.mark.parametrize(("outcome", "status"), [("unanswered", "new"), ("answered", "covered")])
+def test_only_an_open_gap_reopens_the_covered_topic_that_it_is_merged_with(covered, ask, outcome, status):
+    merged = curation.merge([covered.get().pk, topic_of(ask("שעות פתיחה", outcome)).pk])
+    assert (merged.status, merged.covered_by.key) == (status, DELIVERY["key"])
+
+
+def test_search_finds_a_topic_by_a_question_that_its_title_does_not_hold(ask):
+    topic = topic_of(ask(FAX))
+    ask(FAX), ask(WHATSAPP)
+    curation.rename(topic.pk, "מכשירים ישנים")
+    writer = signed_in("writer", CONTENT_TEAM)
+    for words in ("פקס", "מכשירים"):
+        page = writer.get(reverse("admin:sandy_topic_changelist"), {"q": words, "show": "gaps"})
+        assert list(page.context["cl"].result_list) == [topic]
 
 
 def test_the_digest_names_top_gaps_to_each_team_member_with_an_address(ask, staff, mailoutbox):

@@ -17,4 +17,8 @@ class EvalsAdmin(SandyAdmin):
         css = {"all": ["sandy/admin.css", "sandy/editors.css", "sandy/evals.css"]}
 
     def changelist_view(self, request: HttpRequest, extra_context: Context | None = None) -> HttpResponse:
-        return super().changelist_view(request, {"title": capfirst(self.opts.verbose_name_plural), "about": self.about})
+        context = {"title": capfirst(self.opts.verbose_name_plural), "about": self.introduction(request)}
+        return super().changelist_view(request, context)
+
+    def introduction(self, request: HttpRequest) -> str:
+        return str(self.about)

@@ -6,7 +6,7 @@ from django.utils.translation import pgettext_lazy
 
 from sandy.admin.common.cells import dollars, tag
 from sandy.admin.common.screens import Context
-from sandy.evals.comparing import compare, reasons
+from sandy.evals.comparing import are_comparable, compare, reasons
 from sandy.evals.summary import pass_share, summarize
 from sandy.evals.types import NO_MODEL, Run, Task, Trial
 from sandy.models import Outcome
@@ -28,8 +28,12 @@ def model_name(model: str) -> str:
     return str(_("Quotes, since the model has no key")) if model == NO_MODEL else model
 
 
-def figures(runs: list[Run]) -> list[Context]:
-    return [_figures(title, run) for title, run in zip(SIDES, runs, strict=False)]
+def figures(runs: list[Run]) -> Context:
+    return {
+        "sides": [_figures(title, run) for title, run in zip(SIDES, runs, strict=False)],
+        "are_comparable": are_comparable(runs),
+        "spent": dollars(sum(run.spent for run in runs)),
+    }
 
 
 def groups(runs: list[Run]) -> list[Context]:
@@ -70,6 +74,7 @@ def _figures(title: LazyText, run: Run) -> Context:
         "title": title,
         "model": model_name(run.model),
         "summary": summary,
+        "planned_tasks": len(run.suite.tasks),
         "rate": "—" if summary.pass_rate is None else f"{summary.pass_rate:.0%}",
         "interval": summary.interval
         and format_html('<bdi dir="ltr">{}</bdi>', "{:.0%}–{:.0%}".format(*summary.interval)),

@@ -99,7 +99,7 @@ class EvalRunAdmin(EvalsAdmin):
             return response
         runs = admin_runs.results(row)
         results = {
-            "sides": run_results.figures(runs),
+            **run_results.figures(runs),
             "groups": run_results.groups(runs),
             "caveats": list(dict.fromkeys(caveat for run in runs for caveat in run.caveats)),
         }

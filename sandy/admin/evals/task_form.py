@@ -6,8 +6,10 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
+from sandy.evals.stored.past_answers import would_pass
 from sandy.evals.task_files import TaskError, parse_task
-from sandy.models import Entry, EvalTask, Outcome
+from sandy.evals.types import Task
+from sandy.models import Entry, EvalTask, Exchange, Outcome
 from sandy.type_aliases import LazyText
 
 FACTS = ("contains", "forbids", "evidence")
@@ -73,12 +75,16 @@ class TaskForm(forms.ModelForm):  # type: ignore[type-arg]
             return
         definition = self._definition()
         try:
-            self.cleaned_data["name"] = parse_task(definition | {"id": self.cleaned_data["name"]}).id
+            task = parse_task(definition | {"id": self.cleaned_data["name"]})
         except TaskError as error:
             field = "name" if error.field == "id" else error.field
             self.add_error(field if field in self.fields else None, error.problem)
         else:
-            self.instance.definition = definition
+            self.cleaned_data["name"], self.instance.definition = task.id, definition
+            self.check_task(task)
+
+    def check_task(self, task: Task) -> None:
+        """For a subclass's own objections to a task that is well formed."""
 
     def _definition(self) -> dict[str, Any]:
         typed = self.cleaned_data
@@ -86,6 +92,25 @@ class TaskForm(forms.ModelForm):  # type: ignore[type-arg]
         row |= {name: [_parts(line, OR) for line in _parts(typed[name], "\n")] for name in FACTS}
         row["settings"] = {"pricing_answers": False} if typed["prices_off"] else {}
         return {name: value for name, value in row.items() if value}
+
+
+class TranscriptTaskForm(TaskForm):
+    """A task made from a conversation. One made from a bad answer is saved only if that answer would fail it."""
+
+    exchange: Exchange
+    was_bad = forms.BooleanField(
+        label=_("The answer in the conversation was not good"),
+        required=False,
+        help_text=_("The task is then saved only if that answer would fail it."),
+    )
+
+    def check_task(self, task: Task) -> None:
+        if self.cleaned_data["was_bad"] and would_pass(self.exchange, task):
+            message = _(
+                "The answer in the conversation would pass this task. Add a fact that a good answer must hold, "
+                "one that it must not hold, or another article to cite."
+            )
+            self.add_error("contains", message)
 
 
 def as_typed(definition: dict[str, Any]) -> dict[str, Any]:

@@ -4,7 +4,7 @@ from django.contrib import admin, messages
 from django.contrib.admin.options import IncorrectLookupParameters
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import URLPattern
@@ -20,7 +20,7 @@ from sandy.admin.common.cells import join_tags, tag
 from sandy.admin.common.screens import FixedRowsAdmin
 from sandy.insights.feed import closing, curation, filling, guide_editor, proposals, topic_order
 from sandy.insights.feed.placing import topics_with_samples
-from sandy.models import Entry, Topic
+from sandy.models import Entry, FeedItem, Topic
 from sandy.type_aliases import LazyText
 from sandy_text.storable import storable
 
@@ -29,6 +29,7 @@ from .topic_forms import MAX_PHRASING_CHARS, CoverForm, TopicForm
 
 CHANGE = "sandy.change_topic"
 SHOWN_WORDINGS = 100
+MAX_SEARCH_WORDS = 20
 OFFERED_PHRASINGS = 10
 TONES = {"new": "", "planned": "warn", "covered": "good"}
 
@@ -39,6 +40,7 @@ class TopicAdmin(FixedRowsAdmin):
     list_display_links = None
     list_filter = [ShowFilter, "status", "last_asked_at"]
     search_fields = ["title", "notes"]
+    search_help_text = _("Searches the titles, the notes and the visitors' questions.")
     actions = ["merge", "plan", "dismiss", "restore"]
     list_per_page = 50
     show_facets = admin.ShowFacets.NEVER
@@ -49,6 +51,16 @@ class TopicAdmin(FixedRowsAdmin):
 
     def get_changelist(self, request: HttpRequest, **kwargs: object) -> type[FeedChangeList]:
         return FeedChangeList
+
+    def get_search_results(
+        self, request: HttpRequest, queryset: QuerySet[Topic], search_term: str
+    ) -> tuple[QuerySet[Topic], bool]:
+        """Also finds a topic in which one question holds every word."""
+        found, may_repeat = super().get_search_results(request, queryset, search_term)
+        if words := search_term.replace('"', " ").split()[:MAX_SEARCH_WORDS]:
+            questions = FeedItem.objects.filter(*(Q(exchange__question__icontains=word) for word in words))
+            found |= queryset.filter(pk__in=questions.values("topic"))
+        return found, may_repeat
 
     def get_urls(self) -> list[URLPattern]:
         return [
@@ -79,6 +91,7 @@ class TopicAdmin(FixedRowsAdmin):
 
     def detail(self, request: HttpRequest, pk: int) -> HttpResponse:
         if request.method != "POST":
+            closing.reopen_without_article()
             topic = get_object_or_404(Topic.objects.select_related("covered_by"), pk=pk)
             return self._show(request, topic, TopicForm.of(topic))
         if not self.has_change_permission(request):

@@ -2,16 +2,20 @@
 
 from collections.abc import Iterable, Sequence
 
-from django.db.models import F
+from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
 from sandy import knowledge
+from sandy.knowledge.published import current_state
 from sandy.models import Entry, FeedItem, Phrasing, Topic
-from sandy.models.topics import SAMPLE, Proposal
+from sandy.models.topics import GAP, SAMPLE, Proposal
+from sandy.providers.base import Fault
 from sandy_text import hebrew
 
 from . import curation
 from .topic_state import feed_lock
+
+ARTICLE_IS_GONE = Q(covered_by__published=False) | Q(covered_by__excluded=True)
 
 
 def confirm(topic_id: int, entry: Entry, phrasings: Sequence[str], title: str) -> None:
@@ -35,14 +39,28 @@ def set_status(topic_ids: Iterable[int], status: str) -> None:
     with feed_lock():
         changing = Topic.objects.filter(pk__in=topic_ids).exclude(status=status)
         if status == Topic.Status.COVERED:
+            changing.filter(ARTICLE_IS_GONE).update(covered_by=None)  # or it would reopen at once
             changing.update(status=status, covered_at=timezone.now(), reopened_at=None)
         else:
             changing.update(status=status)
 
 
-def reopen(unanswered_ids: list[int]) -> None:
-    """Reopens the covered topics on which one of these questions went unanswered afterwards."""
-    again = FeedItem.objects.filter(pk__in=unanswered_ids, asked_at__gt=F("topic__covered_at")).exclude(SAMPLE)
-    Topic.objects.filter(pk__in=again.values("topic"), status=Topic.Status.COVERED).update(
-        status=Topic.Status.NEW, reopened_at=timezone.now()
-    )
+def reopen(exchange_ids: list[int]) -> None:
+    """Reopens each covered topic on which one of these was asked afterwards, and went unanswered or was voted down."""
+    again = FeedItem.objects.filter(GAP, pk__in=exchange_ids, asked_at__gt=F("topic__covered_at")).exclude(SAMPLE)
+    # Past their own dollars, a visitor is not given the model that others get, which might have answered.
+    again = again.exclude(exchange__reason=Fault.VISITOR_LIMIT)
+    _open_again(Topic.objects.filter(pk__in=again.values("topic"), status=Topic.Status.COVERED))
+
+
+def reopen_without_article() -> None:
+    """Reopens the covered topics whose article was unpublished, deleted or hidden."""
+    current_state()
+    bare = Topic.objects.filter(ARTICLE_IS_GONE, status=Topic.Status.COVERED)
+    if bare.exists():
+        with feed_lock():
+            _open_again(bare)
+
+
+def _open_again(topics: QuerySet[Topic]) -> None:
+    topics.update(status=Topic.Status.NEW, reopened_at=timezone.now())

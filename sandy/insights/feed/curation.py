@@ -35,14 +35,20 @@ def rename(topic_id: int, title: str) -> None:
 
 
 def merge(topic_ids: Iterable[int]) -> Topic:
-    """Into the first in rank. It gets every note and the furthest status, and is dismissed only if all were."""
+    """Into the first in rank. It gets every note and the furthest status, and is dismissed only if all were.
+
+    An open gap reopens a covered topic, since nobody has checked that the article answers it.
+    """
     with feed_lock():
         topics = list(ranked(Topic.objects.filter(pk__in=topic_ids)))
         if len(topics) < 2:
             raise StaleTopic
         kept, others = topics[0], [topic.pk for topic in topics[1:]]
         titled = next((topic for topic in topics if topic.title_reviewed), kept)
-        furthest = max(topics, key=lambda topic: PROGRESS.index(Topic.Status(topic.status)))
+        furthest = max(topics, key=_progress)
+        open_gaps = Topic.objects.open_gaps().filter(pk__in=[kept.pk, *others])
+        if furthest.status == Topic.Status.COVERED and open_gaps:
+            furthest.status, furthest.reopened_at = max(open_gaps, key=_progress).status, timezone.now()
         kept.title, kept.title_reviewed = titled.title, titled.title_reviewed
         for name in ("status", "covered_by_id", "covered_at", "reopened_at"):
             setattr(kept, name, getattr(furthest, name))
@@ -58,6 +64,10 @@ def merge(topic_ids: Iterable[int]) -> Topic:
         recount([kept.pk])
         refresh_titles_and_exemplars([kept.pk])
     return Topic.objects.get(pk=kept.pk)
+
+
+def _progress(topic: Topic) -> int:
+    return PROGRESS.index(Topic.Status(topic.status))
 
 
 def split(topic_id: int, wordings: Sequence[str]) -> Topic:

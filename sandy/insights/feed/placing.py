@@ -14,7 +14,6 @@ from sandy.knowledge.values import digest_of
 from sandy.models import TRAFFIC, Exchange, FeedItem, Outcome, Topic
 from sandy.models.conversations import FAILED
 from sandy.models.topics import SAMPLE
-from sandy.providers.base import Fault
 from sandy_text import hebrew
 
 from . import closing
@@ -32,14 +31,8 @@ class PendingQuestion(NamedTuple):
     nearest_key: str
     is_opening: bool
     outcome: str
-    reason: str
     helpful: bool | None
     asked_at: datetime
-
-    @property
-    def may_reopen(self) -> bool:
-        """Past their own dollars, a visitor is not given the model that others get, which might have answered."""
-        return self.outcome == Outcome.UNANSWERED and self.reason != Fault.VISITOR_LIMIT
 
     @property
     def wording(self) -> str:
@@ -108,6 +101,8 @@ def _copy_changed_votes(exchanges: QuerySet[Exchange]) -> None:
                 items = FeedItem.objects.filter(pk__in=ids[at : at + BATCH])
                 items.update(voted_down=voted_down)
                 recount(set(items.values_list("topic", flat=True)))
+                if voted_down:
+                    closing.reopen(ids[at : at + BATCH])
 
 
 def _place_batch(ids: list[int]) -> int:
@@ -126,7 +121,7 @@ def _place_batch(ids: list[int]) -> int:
         touched = {item.topic_id for item in items}
         recount(touched)
         refresh_titles_and_exemplars(Topic.objects.filter(pk__in=touched, title="").values_list("pk", flat=True))
-        closing.reopen([asked.pk for asked in batch if asked.may_reopen])
+        closing.reopen([asked.pk for asked in batch])
     return len(items)
 
 

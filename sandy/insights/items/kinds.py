@@ -20,6 +20,7 @@ class Measure(NamedTuple):
 
     weight: int  # the default
     label: LazyText
+    period: LazyText  # what the figure covers
     upper: float | None = None  # by default, the highest value among the candidates
 
 
@@ -52,6 +53,7 @@ class Kind:
     name: str
     permission: str  # lets a person see these items and their records
     measures: Mapping[str, Measure]  # by criterion; `label` is in the active language
+    period: LazyText  # of its figures, unless one names another
     fields: Mapping[str, str]  # every key of `Item.fields`, and what it means
     record_fields: Mapping[str, str]  # likewise for a record
     items: Callable[[], list[Item]]
@@ -77,15 +79,19 @@ class Kind:
         return Board({item.id: item for item in items}, tuple(criteria))
 
 
+ALL_TIME = _("all time")
+RECENT_READS = _("the last 90 days")  # `article_items.PERIOD`
+
 TOPICS = Kind(
     name="topics",
     permission="sandy.view_topic",
     measures={
-        "visitors": Measure(35, _("Distinct visitors")),
-        "growth": Measure(20, _("Weekly growth")),
-        "handoffs": Measure(30, _("Hand-offs to support")),
-        "down_votes": Measure(15, _("Votes against")),
+        "visitors": Measure(35, _("Distinct visitors"), ALL_TIME),
+        "growth": Measure(20, _("Weekly growth"), _("the last 7 days, less the 7 before")),
+        "handoffs": Measure(30, _("Hand-offs to support"), ALL_TIME),
+        "down_votes": Measure(15, _("Votes against"), ALL_TIME),
     },
+    period=ALL_TIME,
     fields=topic_items.FIELDS,
     record_fields=topic_items.RECORD_FIELDS,
     items=topic_items.items,
@@ -95,11 +101,12 @@ ARTICLES = Kind(
     name="articles",
     permission="sandy.view_entry",
     measures={
-        "unanswered_reads": Measure(45, _("Reads left unanswered")),
-        "down_votes": Measure(30, _("Votes against")),
-        "cost_per_read_usd": Measure(10, _("Cost of a read")),
-        "age_days": Measure(15, _("Days since the last update"), upper=730),
+        "unanswered_reads": Measure(45, _("Reads left unanswered"), RECENT_READS),
+        "down_votes": Measure(30, _("Votes against"), RECENT_READS),
+        "cost_per_read_usd": Measure(10, _("Cost of a read"), RECENT_READS),
+        "age_days": Measure(15, _("Days since the last update"), _("as of today"), upper=730),
     },
+    period=RECENT_READS,
     fields=article_items.FIELDS,
     record_fields=EXCHANGE_FIELDS,
     items=article_items.items,
