@@ -12,6 +12,7 @@ def test_an_upload_is_published_with_no_page_mark_in_sight(admin_client):
     finished(admin_client, admin_client.post(ADD, {"upload": upload(data, "terms.pdf")}))
     article = Article.objects.get()
     assert (article.title, article.summary) == ("תקנון", "פתיחה קצרה. סיום המסמך.")
+    assert article.body == "[](#page=1)פתיחה קצרה.\n\n[](#page=3)סיום המסמך."
     page = admin_client.get(article.get_absolute_url()).text
     assert "<p>סיום המסמך.</p>" in page
     assert "#page" not in page

@@ -91,3 +91,10 @@ def test_single_pages_that_could_not_be_read_are_named():
         "Pages left out because their text is garbled: 4.",
         "Pages with slanted or sideways text, which was left out: 1.",
     )
+
+
+def test_a_few_garbled_characters_are_marked_and_noted_but_a_bullet_is_not_one():
+    names = {code: "\ue000" if name == "7" else name for code, name in NAMES.items()}
+    page = [hebrew("7 המשלוח מגיע תוך 7 ימים לכל הארץ", 200), english("ùìåí", 300)]
+    found = extracted(pdf(page, names=names))
+    assert (found.body, found.losses) == ("- [](#page=1)המשלוח מגיע תוך � ימים לכל הארץ\n\n����", {"letters": [1]})

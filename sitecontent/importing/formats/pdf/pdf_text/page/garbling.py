@@ -21,3 +21,8 @@ def is_garbled(glyphs: list[Glyph]) -> bool:
     length, signs = len(text.replace(" ", "")), _SIGNS.findall(text)
     is_mostly_signs = len(set(signs)) >= FEWEST_KINDS_OF_SIGN and len(signs) > 0.4 * length
     return is_mostly_signs or unknown_in_words + misread > GARBLED_SHARE * length
+
+
+def with_misread_marked(text: str) -> str:
+    """For a page that is garbled only in one font, such as its headings'."""
+    return _MISREAD_RUN.sub(lambda run: UNKNOWN * len(run[0]) if len(set(run[0])) > 2 else run[0], text)

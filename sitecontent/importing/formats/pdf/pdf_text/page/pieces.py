@@ -9,20 +9,22 @@ from statistics import median
 from ..rows import rows_of
 from ..scripts import LTR_LETTER, POINTS, RTL_LETTER, RTL_LETTERS, RTL_MARK
 from ..values import PLAIN, UNKNOWN, Glyph, Piece, Style
+from .garbling import with_misread_marked
 
 # In ems.
 SPACE = 0.17
 DRAWN_SPACE = 0.06  # some writers put a space glyph under a letter, where it parts nothing
 WIDE_GAP = 0.9
+BULLET_GAP = 4
 _POINTS = re.compile(f"[{POINTS}]+")
 _NUN_AS_ETH = re.compile(f"(?<=[{RTL_LETTERS}])ð|ð(?=[{RTL_LETTERS}])")  # a fault of fonts that Word embeds
-_ICON = re.compile(f"(?<![^ ]){UNKNOWN}(?![^ ])")
 
 
 def pieces_of(glyphs: list[Glyph]) -> list[Piece]:
     pieces = []
     for row in rows_of([glyph for glyph in glyphs if not _POINTS.fullmatch(glyph.text)]):
         letters = _without_copies([glyph for glyph in row if glyph.text != " "])
+        _name_bullet(letters)
         spaces = [glyph for glyph in row if glyph.text == " "]
         starts = [at for at, (a, b) in enumerate(pairwise(letters), 1) if _gap(a, b) > WIDE_GAP]
         pieces += [(letters[start:end], spaces) for start, end in pairwise([0, *starts, len(letters)]) if letters]
@@ -32,6 +34,14 @@ def pieces_of(glyphs: list[Glyph]) -> list[Piece]:
 
 def _gap(left: Glyph, right: Glyph) -> float:
     return (right.left - left.right) / max(left.size, right.size)
+
+
+def _name_bullet(row: list[Glyph]) -> None:
+    """A nameless glyph before a line is its bullet. Elsewhere it may be a digit or a tick, so it stays unknown."""
+    if len(row) > 3:
+        opening, pair = (row[-1], row[-2:]) if any(RTL_LETTER.match(glyph.text) for glyph in row) else (row[0], row[:2])
+        if opening.text == UNKNOWN and SPACE < _gap(*pair) < BULLET_GAP:
+            opening.text = "•"
 
 
 def _without_copies(row: list[Glyph]) -> list[Glyph]:
@@ -74,7 +84,7 @@ def _piece(letters: list[Glyph], spaces: list[Glyph]) -> Piece:
         if _is_raised_digit(glyph, size, baseline) and not _is_raised_digit(before, size, baseline):
             parts.append(("^", glyph.style))
         parts.append((glyph.text, glyph.style))
-    visual = _ICON.sub("•", _NUN_AS_ETH.sub("נ", "".join(text for text, _style in parts)))
+    visual = with_misread_marked(_NUN_AS_ETH.sub("נ", "".join(text for text, _style in parts)))
     is_plain = all(style == PLAIN for _text, style in parts)
     styles = () if is_plain else tuple(style for text, style in parts for _char in text)
     bold = all(glyph.ink.bold for glyph in letters if glyph.text.isalpha()) and any(g.ink.bold for g in letters)
