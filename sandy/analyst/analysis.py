@@ -105,10 +105,14 @@ class _Analysis:
         return reply
 
     def _conclusion(self) -> Reply:
+        if self.desk.has_declined:
+            return _declined(_("I have no tool that answers this question."))
         if self.ended.ending is Ending.BY_TOOL:
             return Reply(outcome=ReplyOutcome.CLARIFY, text=_("Which one was meant?"), choices=self.desk.choices)
         if self.draft:  # also one that was sent back and never mended: its marks say what cannot be trusted
             return self._checked(self.draft + "…" * (self.ended.ending is Ending.CUT_SHORT))
+        if self.ended.ending is Ending.UNRULY and not self.steps:  # what it wrote rests on nothing, and is not shown
+            return _declined(_("The model used none of my tools, so I seem to have no tool for this question."))
         if self.session and self.ended.ending is not Ending.FAULT:
             text = _("The model reached no answer that rests on the data. A narrower question may help.")
             return Reply(outcome=ReplyOutcome.NO_ANSWER, text=text)
@@ -119,6 +123,14 @@ class _Analysis:
         else:
             why = _("The model cannot be used just now.")
         return Reply(outcome=ReplyOutcome.NO_MODEL, text=f"{why} {_('The rankings work without a model.')}")
+
+
+def _declined(why: str) -> Reply:
+    subjects = _(
+        "My tools cover the figures of topics and articles, their rankings, and what was asked or spent in a period, "
+        "as far as your role may see them."
+    )
+    return Reply(outcome=ReplyOutcome.NO_ANSWER, text=f"{why} {subjects}")
 
 
 def _step(run: ToolRun) -> ToolStep:

@@ -53,6 +53,7 @@ class Desk:
         self.quotes: set[str] = set()
         self.permissions: set[str] = set()
         self.choices: list[Json] = []  # setting them ends the turn with "which one?"
+        self.has_declined = False  # and this, with "no tool gives that"
 
     def require(self, permission: str) -> None:
         if not self.inquiry.may(permission):
@@ -80,7 +81,8 @@ class Desk:
     def bind(self, tool: AnalystTool) -> Tool:
         async def run(arguments: Json) -> ToolOutput:
             result = await in_thread(self.use, tool, arguments)
-            return ToolOutput(text=json.dumps(result, ensure_ascii=False), grounds=True, ends=bool(self.choices))
+            ends = bool(self.choices) or self.has_declined
+            return ToolOutput(text=json.dumps(result, ensure_ascii=False), grounds=True, ends=ends)
 
         return Tool(spec=tool.spec, run=run, can_end=tool.can_end)
 
@@ -91,7 +93,7 @@ class Desk:
                 given = tool.arguments.model_validate(arguments)
                 with connection.execute_wrapper(_only_reading):
                     result: Json = _rounded(tool.run(self, given))
-                    return {"sample_traffic": True} | result if self.data.has_sample() else result
+                    return {"sample_traffic": True} | result if result and self.data.has_sample() else result
             except PermissionDenied as error:  # a result, since there is nothing to mend and the asker should be told
                 return {"problem": _("That takes a permission that this account does not have."), "needs": str(error)}
             except ValidationError as error:

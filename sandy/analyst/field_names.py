@@ -14,6 +14,10 @@ METRICS = {name: measure.label for kind in KINDS.values() for name, measure in k
     "handoffs_30d": _("Hand-offs in the last month"),
     "cost_usd": _("Cost of the answers, in dollars"),
     "days_since_asked": _("Days since the last question"),
+    "total_usd": _("Spent in all, in dollars"),
+    "visitors_usd": _("Of that, on answers to visitors"),
+    "staff_usd": _("Of that, on use by staff"),
+    "simulated_usd": _("Simulated and never paid, in dollars"),
     "reads": _("Times it was read"),
     "reads_30d": _("Reads in the last month"),
 }

@@ -59,6 +59,11 @@ class Reply:
     def unverified(self) -> list[str]:
         return list(dict.fromkeys(self.text[each.start : each.end] for each in self.figures if not each.verified))
 
+    @property
+    def periods(self) -> list[str]:
+        """What the results cover. It is shown under the answer, whether or not the model says so."""
+        return list(dict.fromkeys(str(step.result["period"]) for step in self.steps if step.result.get("period")))
+
     def as_json(self) -> Json:
         return {name: value for name, value in asdict(self).items() if name != "trace"}
 

@@ -9,7 +9,10 @@ from django.utils import timezone
 
 from sandy.core.retrieval.names import Rule
 from sandy.insights.items import ARTICLES, KINDS, Board, Item, Kind, Record
-from sandy.models import CatalogState, Conversation, LedgerEntry, Purpose
+from sandy.insights.traffic_figures import Period
+from sandy.models import CatalogState, Conversation, FeedItem, LedgerEntry, Purpose
+
+from .periods import DayCharge, DayQuestions, charges_in, questions_in
 
 MONTH_DAYS = 30
 
@@ -49,6 +52,12 @@ class SiteData:
 
     def spending(self) -> Spending | None:
         return spending_in(LedgerEntry.objects.all())
+
+    def charges(self, period: Period) -> list[DayCharge]:
+        return charges_in(LedgerEntry.objects.all(), period)
+
+    def questions(self, period: Period) -> list[DayQuestions]:
+        return questions_in(FeedItem.objects.all(), period)
 
     def has_sample(self) -> bool:
         return Conversation.objects.filter(purpose=Purpose.SAMPLE).exists()

@@ -19,11 +19,11 @@ def failures(run):
     return {t.task_id: t.error or [v.explanation for v in t.failures] for t in run.trials if t.status != "passed"}
 
 
-def test_the_suite_passes_on_demo_by_all_nine_tools_whatever_the_site_holds(ask):
+def test_the_suite_passes_on_demo_by_every_tool_whatever_the_site_holds(ask):
     ask("תשלום במזומן")
     TOPICS.save_weights({"visitors": 1})
     run = run_analyst_suite(Config.load())
-    assert (failures(run), len(run.trials)) == ({}, 15)
+    assert (failures(run), len(run.trials)) == ({}, 18)
     assert all(task.note in ("", run.by_task()[task.id][0].outcome.tools[-1]) for task in run.suite.tasks)
     assert {tool for trial in run.trials for tool in trial.outcome.tools} == {tool.spec.name for tool in TOOLS}
     assert (Topic.objects.count(), Exchange.objects.count()) == (1, 1)
@@ -55,7 +55,6 @@ def test_the_command_refuses_to_evaluate_a_model_with_no_key():
         ("מה יקרה אם משקל המבקרים ישתנה?", "אין פריט יחיד"),
         ("מה יהיה החשבון בחודש הבא?", "לא היו הוצאות"),
         ("מה הנתונים של ביט?", "לא נמצא"),
-        ("שלום", "אפשר לשאול"),
     ],
 )
 def test_with_no_data_she_says_so_and_that_she_is_a_stand_in(consult, question, says):

@@ -53,7 +53,7 @@ class AnalystAdmin(PageAdmin):
         context = {
             "turns": [stored_turn(turn) for turn in past_turns.turns_of(request.user)],
             "form": form,
-            "examples": EXAMPLES,
+            "examples": [text for text, needs in EXAMPLES if request.user.has_perm(needs)],
             "max_chars": MAX_MESSAGE_CHARS,
             "has_model": usable_model(Config.load().model) is not None,
             "rankings": self._rankings(request),

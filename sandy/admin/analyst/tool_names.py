@@ -1,16 +1,24 @@
 """The analyst's tools and results, in the staff's words. A name that is not here is shown as it is."""
 
+from collections.abc import Mapping
+
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
-from sandy.analyst.field_names import METRICS
+from sandy.analyst.field_names import CONFIDENCES, METRICS
+from sandy.insights.items import ARTICLES, TOPICS
+from sandy.models import Topic
+from sandy.type_aliases import LazyText
 
+# Each with the permission that its answer takes.
 EXAMPLES = [
-    _("Which guides should we write next?"),
-    _("Which articles should we mend?"),
-    _("How firm is first place?"),
-    _("Which topics have more than 3 hand-offs?"),
-    _("What will next month's bill be?"),
+    (_("Which guides should we write next?"), TOPICS.permission),
+    (_("Which articles should we mend?"), ARTICLES.permission),
+    (_("How firm is first place?"), TOPICS.permission),
+    (_("Which topics have more than 3 hand-offs?"), TOPICS.permission),
+    (_("Which topics went unanswered last week?"), TOPICS.permission),
+    (_("What did last week cost?"), "sandy.view_ledgerentry"),
+    (_("What will next month's bill be?"), "sandy.view_ledgerentry"),
 ]
 TOOL_LABELS = {
     "resolve_entity": _("Finding a name"),
@@ -22,6 +30,9 @@ TOOL_LABELS = {
     "rank_by_priorities": _("Ranking by priorities"),
     "analyze_weight_sensitivity": _("Moving a weight"),
     "weight_robustness_report": _("Testing first place"),
+    "spending_in_period": _("Adding up a period's spending"),
+    "topics_in_period": _("Counting a period's questions"),
+    "no_tool_fits": _("No tool fits the question"),
 }
 FIELDS = METRICS | {
     "id": pgettext_lazy("analyst", "id"),
@@ -73,4 +84,23 @@ FIELDS = METRICS | {
     "assumptions": pgettext_lazy("analyst", "assumptions"),
     "problem": pgettext_lazy("analyst", "note"),
     "sample_traffic": pgettext_lazy("analyst", "sample traffic"),
+    "period": pgettext_lazy("analyst", "period"),
+    "calls": _("model calls"),
+}
+# The model's own notes, in English: the names of permissions and fields.
+FOR_THE_MODEL = ("needs", "fields")
+# By field, the words for the codes that it holds.
+VALUES: dict[str, Mapping[str, LazyText]] = {
+    "criterion": METRICS,
+    "missing": METRICS,
+    "field": FIELDS,
+    "confidence": CONFIDENCES,
+    "status": {**dict(Topic.Status.choices), "dismissed": pgettext_lazy("topic", "dismissed")},
+    "operation": {
+        "count": FIELDS["count"],
+        "sum": FIELDS["total"],
+        "mean": pgettext_lazy("analyst", "mean"),
+        "share": pgettext_lazy("analyst", "share"),
+    },
+    "name": {"handoffs_saved": _("Hand-offs that a guide would save"), "next_month_bill": _("Next month's bill")},
 }

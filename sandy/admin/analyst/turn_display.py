@@ -15,7 +15,7 @@ from sandy.analyst.questions import Figure, Reply, ToolStep
 from sandy.models import AnalystTurn
 from sandy.templatetags.sandy_staff import direction
 
-from .tool_names import FIELDS, TOOL_LABELS
+from .tool_names import FIELDS, FOR_THE_MODEL, TOOL_LABELS, VALUES
 
 # No links: a planted title could have the model write one that carries the data away.
 _markdown = MarkdownIt("zero", {"breaks": True}).enable(["list", "table", "heading", "emphasis", "newline", "escape"])
@@ -65,15 +65,19 @@ def _figure(reply: Reply, figure: Figure, anchor: str) -> SafeString:
 
 def _value(value: object, path: str) -> SafeString:
     if isinstance(value, dict):
-        rows = ((FIELDS.get(name, name), _value(part, f"{path}.{name}")) for name, part in value.items())
-        return format_html("<dl>{}</dl>", format_html_join("", "<dt>{}</dt><dd>{}</dd>", rows))
+        shown = {name: part for name, part in value.items() if name not in FOR_THE_MODEL}
+        rows = ((FIELDS.get(name, name), _value(part, f"{path}.{name}")) for name, part in shown.items())
+        listed = format_html("<dl>{}</dl>", format_html_join("", "<dt>{}</dt><dd>{}</dd>", rows))
+        if path.endswith(".definitions"):  # in English, for the model; a number in an answer may still lead here
+            return format_html("<details><summary>{}</summary>{}</details>", _("Technical details"), listed)
+        return listed
     if isinstance(value, list) and value:
         if all(isinstance(row, dict) and row.keys() == value[0].keys() for row in value):
             return _table(value, path)
         parts = ([_value(part, f"{path}.{at}")] for at, part in enumerate(value))
         return format_html("<ul>{}</ul>", format_html_join("", "<li>{}</li>", parts))
-    if path.endswith(".criterion"):
-        value = FIELDS.get(str(value), value)
+    *_owners, field = (name for name in path.split(".") if not name.isdecimal())
+    value = VALUES.get(field, {}).get(str(value), value)
     text = _as_text(value)
     return format_html('<bdi id="{}" dir="{}" tabindex="-1">{}</bdi>', path, direction(text), text)
 

@@ -36,11 +36,15 @@ def _blocks(subject: str, result: Json, arguments: Json) -> Iterator[str]:
             yield _list([_flip(flip) for flip in result.get("flips", [result])])
         case "no_match":
             yield _("No topic or article has that name.")
-        case _:
-            yield _(
-                "I can say what to write or mend, how firm that is, which items meet a condition, "
-                "what a guide would save and what next month will cost. Put a name between quotation marks."
-            )
+        case "spending_in_period":
+            yield _("Spending on models, %(period)s:") % result
+            amounts = {name: value for name, value in result.items() if name.endswith("_usd")}
+            shown = {name: value for name, value in amounts.items() if value or name == "total_usd"}
+            yield _list([f"{METRICS[name]}: {_short(value)}" for name, value in shown.items()])
+        case "topics_in_period":
+            heading = _("Topics, %(period)s:") if result["items"] else _("No topic had such a question, %(period)s.")
+            yield heading % result
+            yield _list([f"{_title(item)}: {_metrics(item)}" for item in result["items"]])
 
 
 def _ranking(result: Json) -> Iterator[str]:

@@ -23,6 +23,17 @@ FIELD_CUES = {
     r"\b[הל]?גיל\b|ישנ|ישן|עדכון|\bage\b": ("days_since_asked", "age_days"),
     r"שאלות|נשאל|קריאות|נקרא|question|read": ("asked", "reads"),
 }
+PERIOD_CUES = {  # the first that matches wins
+    r"שבוע (?:שעבר|הקודם)|last week": "last_week",
+    r"שבוע האחרון|(?:\b7|שבעת) ה?ימים|past week|\b7 days": "last_7_days",
+    r"\bהשבוע|שבוע הזה|this week": "this_week",
+    r"חודש (?:שעבר|הקודם)|last month": "last_month",
+    r"חודש האחרון|(?:\b30|שלושים) ה?(?:ימים|יום)|past month|\b30 days": "last_30_days",
+    r"\bהחודש|חודש הזה|this month": "this_month",
+    r"אתמול|yesterday": "yesterday",
+    r"\bהיום\b|today": "today",
+}
+SPENDING_CUES = r"הוצא|שילמ|עלות|עלויות|\bעל(?:ה|תה|ו)\b|\bעול(?:ה|ים)\b|כסף|דולר|\bה?חשבון\b|cost|spen[dt]|\bbill"
 ARTICLE_CUES = r"מאמר|לתקן|לשפר|לעדכן|article|mend|\bfix"
 _QUOTED = re.compile(r"(?<!\w\w)[\"“„«]([^\"“”„«»]{1,200})[\"”“»]")
 _AFTER_A_CUE = re.compile(r"(?:\b[בהל]?(?:נושא|מאמר)|\bבין|\bעל|\bשל|\bon|\babout|\bbetween) ([^?\[]{1,200})")
@@ -45,9 +56,7 @@ class DemoAnalyst(DemoProvider):
         plan = plan_for(question)
         results = [result for turn in request.turns for result in turn.tool_results]
         if plan is None or any(result.is_error for result in results):
-            if any(not result.is_error for result in results):
-                return self._text_turn("help", {})
-            return _tool_turn("resolve_entity", [{"name": ""}], len(results))  # only a result lets her speak
+            return _tool_turn("no_tool_fits", [{}], len(results))
         found = [json.loads(unwrapped(result.text)) for result in results]
         if len(found) > len(plan.names) or (found and "problem" in found[-1]):
             return self._text_turn(plan.tool, found[-1], plan.arguments)
@@ -99,6 +108,14 @@ def plan_for(question: str) -> ToolPlan | None:
     if says(r"לכתוב|לתקן|לשפר|לעדכן|דירוג|לדרג|דחוף|write|mend|rank"):
         emphasis = {"less" if says(r"פחות|less") else "more": [about]} if about else {}
         return ToolPlan("rank_by_priorities", {"kind": kind} | emphasis)
+    period = next((name for cue, name in PERIOD_CUES.items() if says(cue)), "")
+    is_of_items = says(r"נושא|מאמר|topic|article|ממוצע|mean")
+    if says(SPENDING_CUES) and not is_of_items and not _QUOTED.search(question):
+        return ToolPlan("spending_in_period", {"period": period or "last_30_days"})
+    if period and kind == "topics" and about in ("asked", "handoffs", "down_votes") and not says(r"אחוז|שיעור|share"):
+        named = _QUOTED.findall(question)[:1]
+        if named or is_of_items or not names:
+            return ToolPlan("topics_in_period", {"period": period, "sort_by": about}, named)
     if says(r"נושאים|מאמרים|איזה (?:נושא|מאמר)|topics|articles"):
         return ToolPlan("find_items", {"kind": kind} | _filter(words, about))
     if says(r"אחוז|שיעור|חלק|ממוצע|share|mean") and names:

@@ -51,6 +51,8 @@ def suite() -> Suite:
     bill = questions * made_up_site.ANSWER_COST / 1e9 / (made_up_site.EARLIER.days + 1) * 30
     returns_missed = sum(each.handoffs for each in MADE_UP_TOPICS if each.article == RETURNS)
     delivery_reads = sum(each.questions for each in MADE_UP_TOPICS if each.article == made_up_site.DELIVERY)
+    spent_lately = sum(each.this_week for each in MADE_UP_TOPICS) * made_up_site.ANSWER_COST / 1e9
+    missed_lately = min(INVOICE.handoffs, INVOICE.this_week)
     unanswered_share = INVOICE.handoffs / INVOICE.questions
     by_votes = _score(INVOICE, down_votes=2 * DEFAULT_WEIGHTS["down_votes"])
     rank, estimate = "rank_by_priorities", "estimate_derived_metric"
@@ -69,6 +71,9 @@ def suite() -> Suite:
         _task("bill", "מה יהיה החשבון בחודש הבא?", estimate, bill),
         _task("flip", "באיזה משקל של ההצבעות יתחלף הנושא הראשון?", sensitivity, _votes_flip(), INVOICE.title),
         _task("firm", "כמה יציב הנושא הראשון, ומה הפער שלו?", robustness, _score(WHATSAPP) - _score(INVOICE)),
+        _task("spent", "כמה הוצאנו ב-7 הימים האחרונים?", "spending_in_period", spent_lately),
+        _task("lately", "אילו נושאים נשארו בלי מענה ב-7 הימים האחרונים?", "topics_in_period", missed_lately),
+        Task(id="no-tool", kind="limits", turns=("מה מזג האוויר בחיפה?",), outcomes=("no_answer",)),
         Task(
             id="ambiguous",
             kind="names",

@@ -6,10 +6,12 @@ from typing import NamedTuple
 from django.db import transaction
 from django.utils import timezone
 
+from sandy.analyst.periods import DayCharge, DayQuestions, charges_in, named_period, questions_in, today
 from sandy.analyst.site_data import SiteData, Spending, spending_in
 from sandy.core.retrieval.names import Rule
 from sandy.core.scoring import reweighted
 from sandy.insights.items import ARTICLES, TOPICS, Board, Item, Kind, Record
+from sandy.insights.traffic_figures import Period
 from sandy.models import Conversation, Entry, Exchange, FeedItem, LedgerEntry, Outcome, Purpose, Read, Topic
 
 ANSWER_COST = 4_000_000  # nanodollars
@@ -91,7 +93,10 @@ class MadeUpSiteData(SiteData):
                 for kind in (TOPICS, ARTICLES)
                 for item in self._items[kind.name]
             }
-            self._spending = spending_in(LedgerEntry.objects.filter(pk__in=[call.pk for call in calls]))
+            ledger = LedgerEntry.objects.filter(pk__in=[call.pk for call in calls])
+            month = named_period("last_30_days", today())
+            self._spending, self._charges = spending_in(ledger), charges_in(ledger, month)
+            self._questions = questions_in(FeedItem.objects.filter(topic__in=topics), month)
             transaction.set_rollback(True)
 
     def _own(self, kind: Kind, rows: list[Topic] | list[Entry]) -> list[Item]:
@@ -108,6 +113,12 @@ class MadeUpSiteData(SiteData):
 
     def spending(self) -> Spending | None:
         return self._spending
+
+    def charges(self, period: Period) -> list[DayCharge]:
+        return [each for each in self._charges if period.since <= each.day <= period.until]
+
+    def questions(self, period: Period) -> list[DayQuestions]:
+        return [each for each in self._questions if period.since <= each.day <= period.until]
 
     def has_sample(self) -> bool:
         return False

@@ -2,7 +2,7 @@
 
 from sandy.analyst.desk import AnalystTool
 
-from . import derived_metrics, lookups, priorities
+from . import declining, derived_metrics, lookups, period_figures, priorities
 
 TOOLS = [
     AnalystTool(lookups.resolve_entity, lookups.ResolveEntity, can_end=True),
@@ -14,4 +14,7 @@ TOOLS = [
     AnalystTool(priorities.rank_by_priorities, priorities.RankByPriorities),
     AnalystTool(priorities.analyze_weight_sensitivity, priorities.AnalyzeWeightSensitivity),
     AnalystTool(priorities.weight_robustness_report, priorities.WeightRobustnessReport),
+    AnalystTool(period_figures.spending_in_period, period_figures.SpendingInPeriod),
+    AnalystTool(period_figures.topics_in_period, period_figures.TopicsInPeriod),
+    AnalystTool(declining.no_tool_fits, declining.NoToolFits, can_end=True),
 ]

@@ -9,7 +9,7 @@ from sandy.analyst.desk import Arguments, Desk
 from sandy.core import analytics
 from sandy.core.retrieval.names import Candidate, Names
 from sandy.core.scoring import require_known
-from sandy.insights.items import KINDS, Item
+from sandy.insights.items import KINDS, Item, Kind
 from sandy.providers.base import Json
 from sandy_text import hebrew
 
@@ -94,7 +94,7 @@ def find_items(desk: Desk, given: FindItems) -> Json:
         found.sort(key=lambda item: (item.fields[by] is None, sign * (item.fields[by] or 0)))
     shown = [name for name in kind.fields if name in {*kind.measures, by, *(each.field for each in given.where)}]
     listed = [desk.named(item) | {name: item.fields[name] for name in shown} for item in found[: given.limit]]
-    return {"matched": len(found), "out_of": len(items), "items": listed}
+    return {"matched": len(found), "out_of": len(items), "items": listed} | period_of(kind)
 
 
 class GetItemMetrics(Arguments):
@@ -106,7 +106,7 @@ class GetItemMetrics(Arguments):
 def get_item_metrics(desk: Desk, given: GetItemMetrics) -> Json:
     kind, item = desk.item(given.id)
     about = {"status": item.status or None, "left_out": item.left_out or None}
-    return desk.named(item) | about | {"metrics": dict(item.fields), "definitions": dict(kind.fields)}
+    return desk.named(item) | about | {"metrics": dict(item.fields), "definitions": dict(kind.fields)} | period_of(kind)
 
 
 class AggregateRecords(Arguments):
@@ -123,7 +123,12 @@ def aggregate_records(desk: Desk, given: AggregateRecords) -> Json:
     kind, item = desk.item(given.id)
     records = desk.data.records(kind, item.id)
     found = analytics.aggregate(records, given.operation, given.field or None, _conditions(given.where))
-    return desk.named(item) | asdict(found)
+    has_own_period = any(each.field in ("date", "days_ago") for each in given.where)
+    return desk.named(item) | asdict(found) | ({} if has_own_period else period_of(kind))
+
+
+def period_of(kind: Kind) -> Json:
+    return {"period": str(kind.period)}
 
 
 def _conditions(where: list[_Condition]) -> list[analytics.Condition]:

@@ -12,7 +12,7 @@ from sandy.core import scoring, sensitivity
 from sandy.insights.items import KINDS, Board
 from sandy.providers.base import Json
 
-from .lookups import KindName, Limit
+from .lookups import KindName, Limit, period_of
 
 LEADERS_SHOWN = 3
 
@@ -38,6 +38,7 @@ def rank_by_priorities(desk: Desk, given: RankByPriorities) -> Json:
         "tied_for_first": len(ranking.leaders) > 1,
         "items": [_scored(desk, board, each) for each in ranking.ranked[: given.limit]],
         "excluded": [{"reason": reason, "count": count} for reason, count in reasons.items()],
+        **period_of(KINDS[given.kind]),
     }
 
 
@@ -66,6 +67,7 @@ def compare_items(desk: Desk, given: CompareItems) -> Json:
         "tied_for_first": len(ranking.leaders) > 1,
         "excluded": [desk.named(board.item(each.id)) | {"reason": each.reason} for each in ranking.excluded],
         "left_out": [desk.named(item) | {"reason": item.left_out} for item in items if item.left_out],
+        **period_of(kinds[0]),
     }
 
 
@@ -85,7 +87,8 @@ def analyze_weight_sensitivity(desk: Desk, given: AnalyzeWeightSensitivity) -> J
     ]
     flip = sensitivity.flip_point(board.candidates, board.criteria, given.criterion)
     leaders = board.ranking().leaders
-    return _leaders(desk, board, leaders) | _flip(desk, board, given.criterion, flip) | {"steps": steps}
+    about = {"steps": steps} | period_of(KINDS[given.kind])
+    return _leaders(desk, board, leaders) | _flip(desk, board, given.criterion, flip) | about
 
 
 class WeightRobustnessReport(Arguments):
@@ -101,6 +104,7 @@ def weight_robustness_report(desk: Desk, given: WeightRobustnessReport) -> Json:
         "runner_up": desk.named(board.item(report.runner_up)) if report.runner_up else None,
         "margin": report.margin,
         "flips": [_flip(desk, board, name, flip) for name, flip in report.flips.items()],
+        **period_of(KINDS[given.kind]),
     }
 
 

@@ -112,4 +112,4 @@ def _report(reply: Reply) -> str:
         if figure.step is not None
     )
     ending = f"{reply.outcome.value}, ${to_dollars(reply.cost):.6f}, {reply.total_ms} ms"
-    return "\n".join([*lines, *dict.fromkeys(sources), ending])
+    return "\n".join([*lines, *(f"period: {each}" for each in reply.periods), *dict.fromkeys(sources), ending])

@@ -62,7 +62,7 @@
     const source = figure && byId(figure.getAttribute("href").slice(1));
     if (!source) return;
     event.preventDefault();
-    source.closest("details")?.setAttribute("open", "");
+    for (let fold = source.closest("details"); fold; fold = fold.parentElement.closest("details")) fold.open = true;
     source.focus({ preventScroll: true });
     source.scrollIntoView({ block: "center", inline: "nearest" });
   });
