@@ -1,4 +1,4 @@
-"""A link that opens the article editor with a draft filled in."""
+"""A link that opens the article editor on a draft, beside the questions that it should answer."""
 
 from collections.abc import Sequence
 from urllib.parse import urlencode
@@ -8,5 +8,5 @@ from django.urls import reverse
 
 def new_article_url(title: str, questions: Sequence[str]) -> str:
     """The draft rides in the fragment, which browsers never send, so no question reaches an access log."""
-    body = "".join(f"## {' '.join(question.split())}\n\n\n" for question in questions)
-    return f"{reverse('admin:sitecontent_article_add')}#{urlencode({'title': title, 'body': body})}"
+    draft = {"title": title, "question": [" ".join(question.split()) for question in questions]}
+    return f"{reverse('admin:sitecontent_article_add')}#{urlencode(draft, doseq=True)}"

@@ -46,8 +46,13 @@ def test_an_unanswered_question_becomes_a_guide_and_then_an_answer(team_site, pa
     page.get_by_role("button", name="כתיבת מדריך").click()
 
     expect(page.locator("#id_title")).to_have_value("אפשר לשלם בביט")
-    expect(page.locator("#id_body")).to_have_value(f"## {QUESTION}\n\n\n")
-    page.locator("#id_body").fill(f"## {QUESTION}\n\n{GUIDE}")
+    expect(page.locator("#id_body")).to_have_value("")
+    page.locator("#id_body").fill(GUIDE)
+    page.locator("[name=_continue]").click()
+    expect(page.locator(".messagelist .success")).to_be_visible()
+    expect(page.locator("#asked li")).to_have_text([QUESTION])
+    expect(page.locator("#id_published")).not_to_be_checked()
+    page.locator("#id_published").check()
     page.locator("[name=_save]").click()
     expect(page.locator(".messagelist .success")).to_be_visible()
 

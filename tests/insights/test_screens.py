@@ -68,7 +68,7 @@ def test_writing_a_guide_plans_the_topic_and_keeps_questions_out_of_the_request_
     link = urlsplit(team.post(url("write", topic.pk)).url)
     draft = parse_qs(link.fragment)
     assert (link.path, link.query, draft["title"]) == ("/admin/sitecontent/article/add/", "", ["וואטסאפ & עוד"])
-    assert WHATSAPP in draft["body"][0] and Topic.objects.get().status == "planned"
+    assert draft["question"] == [WHATSAPP] and Topic.objects.get().status == "planned"
 
 
 def test_saving_a_note_does_not_bring_back_a_title_erased_meanwhile(ask, team):

@@ -48,7 +48,8 @@ class Origins:
         articles = Article.objects.select_related("origin").order_by("pk")
         for article in articles.filter(origin__given_key__in=given):
             candidates.setdefault(article.origin.given_key, []).append(article)
-        holders = articles.in_bulk(given, field_name="key")
+        holders = {article.key: article for found in candidates.values() for article in found}
+        holders |= articles.in_bulk([key for key in given if key not in holders], field_name="key")
         for draft in drafts:
             holder = holders.get(draft.key)
             key = self._choose(draft, [*candidates.get(draft.key, []), *filter(None, [holder])], holder)

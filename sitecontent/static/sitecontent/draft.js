@@ -1,10 +1,19 @@
-// Fills a new article from the link that editor.py made.
+// Starts a draft from the link that editor.py made. The questions stay out of the form: erasure cannot reach history.
 {
   const draft = new URLSearchParams(location.hash.slice(1));
-  for (const name of ["title", "body"]) {
-    const field = document.getElementById(`id_${name}`);
-    if (field && !field.value && draft.has(name)) field.value = draft.get(name);
+  const box = document.getElementById("asked");
+  const title = document.getElementById("id_title");
+  const isStart = draft.has("title");
+  if (isStart && title && !title.value) {
+    title.value = draft.get("title");
+    document.getElementById("id_published").checked = false;
   }
-  // A redirect inherits the fragment, so "Save and add another" would fill the next form too.
-  if (location.hash) history.replaceState(null, "", location.pathname + location.search);
+  // A save's redirect inherits the fragment. That keeps the questions beside this article, but not beside the next.
+  const questions = title?.value ? draft.getAll("question") : [];
+  for (const question of questions) box.querySelector("ul").appendChild(document.createElement("li")).append(question);
+  box.hidden = !questions.length;
+  if (isStart) {
+    draft.delete("title");
+    history.replaceState(null, "", `#${draft}`);
+  }
 }
