@@ -33,6 +33,12 @@ SCREENS = [
 class BackOfficeConfig(AdminConfig):
     default_site = f"{__name__}.BackOffice"
 
+    def ready(self) -> None:
+        super().ready()
+        from .user_screens import replace_stock_screens  # it needs the models
+
+        replace_stock_screens()
+
 
 class BackOffice(admin.AdminSite):
     def each_context(self, request: HttpRequest) -> dict[str, Any]:

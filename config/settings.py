@@ -8,6 +8,7 @@ from .environment import database_of, env, host_of, mail_settings_of, read_doten
 from .invocation import IS_INSTALLED, manage_command
 from .logs import route_for_path
 from .secret import stored_secret_key
+from .wording import worded
 
 # The wheel carries templates/ and static/ inside this package. In a checkout they stand beside it.
 LOOK_DIR = Path(__file__).resolve().parents[0 if IS_INSTALLED else 1]
@@ -161,7 +162,7 @@ MIDDLEWARE.append("sandy.outages.middleware.DatabaseOutageMiddleware")
 MIDDLEWARE.append("sandy.limits.login.LoginThrottleMiddleware")
 SANDY = {
     "DATA_DIR": DATA_DIR,
-    "NIGHTLY_JOBS": ["sitecontent.web.sync.sync_sources"],
+    "NIGHTLY_JOBS": {"sitecontent.web.sync.sync_sources": worded(he="סנכרון האתרים שיובאו", en="Sync imported sites")},
     "MANAGE_COMMAND": MANAGE_COMMAND,
     "SOURCES": [
         {

@@ -36,11 +36,14 @@ class Deployment:
     credentials: Mapping[str, Credentials]  # by vendor; only those with a key
     speech_servers: Mapping[str, Credentials]  # for "listening" and "speaking"; only those with a URL
     sources: Sequence[Mapping[str, Any]]
-    nightly_jobs: Sequence[str]  # dotted paths of the host's own functions
+    nightly_jobs: Sequence[str] | Mapping[str, Any]  # dotted paths of the host's own functions, perhaps with labels
     manage_command: str  # how the host runs a management command, for hints
 
     def speech_server(self, role: str) -> Credentials | None:
         return self.speech_servers.get(role) or self.credentials.get("openai")
+
+    def job_label(self, path: str) -> Any:
+        return self.nightly_jobs.get(path, path) if isinstance(self.nightly_jobs, Mapping) else path
 
     def absolute(self, url: str) -> str:
         """An editor's URL, which may be a path on this site. A blank one stays blank."""

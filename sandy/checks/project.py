@@ -147,7 +147,7 @@ def _django_settings(deployed: Deployment) -> Problems:
 
 @sandy_check()
 def _nightly_jobs(deployed: Deployment) -> Problems:
-    is_list = isinstance(deployed.nightly_jobs, list | tuple)
+    is_list = isinstance(deployed.nightly_jobs, list | tuple | dict)
     for path in deployed.nightly_jobs if is_list else [deployed.nightly_jobs]:
         if not (is_list and _names_a_function(path)):
             hint = 'SANDY["NIGHTLY_JOBS"] is a list of dotted paths, such as ["blog.jobs.sync"].'

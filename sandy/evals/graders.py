@@ -12,6 +12,7 @@ from sandy.core.guards.style import gendered_address
 from sandy.models import Outcome
 from sandy_text.urls import canonical
 
+from .code_words import in_words
 from .facts import SearchableText
 from .types import NO_MODEL, Case, Fact, Grader, Verdict
 
@@ -34,11 +35,11 @@ class ExpectedOutcome(Grader):
         accepted = set(task.outcomes or [outcome.kind])
         if case.config.model == NO_MODEL and Outcome.ANSWERED in accepted:
             accepted.add(Outcome.QUOTED)
-        parts = {"got": outcome.kind, "wanted": " / ".join(task.outcomes)}
+        parts = {"got": in_words(outcome.kind), "wanted": " / ".join(map(in_words, task.outcomes))}
         if outcome.kind in accepted:
             if task.reason in ("", outcome.reason):
                 return self.verdict(True, _("The outcome is %(got)s, as expected.") % parts)
-            parts = {"got": outcome.reason or outcome.kind, "wanted": task.reason}
+            parts = {"got": in_words(outcome.reason or outcome.kind), "wanted": in_words(task.reason)}
         return self.verdict(False, _("The outcome is %(got)s, and %(wanted)s was expected.") % parts)
 
 
@@ -157,8 +158,10 @@ class ToolChoice(_FaultFinder):
         task, used = case.task, case.outcome.tools
         if case.config.model == NO_MODEL or not (task.expected_tools or task.forbidden_tools):
             return None
-        faults = [_("%(tool)s was not called") % {"tool": tool} for tool in task.expected_tools if tool not in used]
-        faults += [_("%(tool)s was called") % {"tool": tool} for tool in task.forbidden_tools if tool in used]
+        missed = [in_words(tool) for tool in task.expected_tools if tool not in used]
+        called = [in_words(tool) for tool in task.forbidden_tools if tool in used]
+        faults = [_("%(tool)s was not called") % {"tool": tool} for tool in missed]
+        faults += [_("%(tool)s was called") % {"tool": tool} for tool in called]
         return self.fail_on(faults, "%(list)s.", _("The tools were the expected ones."))
 
 

@@ -22,6 +22,7 @@ from sandy.threads import in_thread
 from sandy.tuning.question_size import question_size
 from sandy.tuning.versions import snapshot
 
+from .code_words import in_words
 from .graders import DETERMINISTIC
 from .subject import ChatSubject
 from .task_files import OVERRIDABLE
@@ -89,6 +90,10 @@ def with_settings(config: Config, **settings: object) -> Config:
     return clone
 
 
+def _unexpected(error: Exception) -> str:
+    return _("An unexpected error (%(name)s). The server's log shows where.") % {"name": type(error).__name__}
+
+
 def _likely_costs(suite: Suite, config: Config, graders: Sequence[Grader]) -> dict[str, int] | None:
     per_turn: int | None = 0
     if config.model == NO_MODEL:
@@ -139,7 +144,7 @@ class _Runner:
             attempt = await self.subject(task, config)
         except Exception as error:
             log_failure(error, "An eval trial")
-            attempt = Attempt(trace=TrialTrace(), error=type(error).__name__)
+            attempt = Attempt(trace=TrialTrace(), error=_unexpected(error))
         if attempt.fatal:
             self.run.stopped = "error"
         if attempt.error or attempt.outcome is None:
@@ -156,13 +161,13 @@ class _Runner:
                 if graded:
                     verdicts += [graded] if isinstance(graded, Verdict) else graded
             except GraderError as error:
-                errors.append(f"{grader.name}: {error}")
+                errors.append(f"{in_words(grader.name)}: {error}")
                 wasted += error.cost
                 if error.fatal:
                     self.run.stopped = "error"
             except Exception as error:
                 log_failure(error, f"The {grader.name} grader")
-                errors.append(f"{grader.name}: {type(error).__name__}")
+                errors.append(f"{in_words(grader.name)}: {_unexpected(error)}")
         return Trial(
             task_id=case.task.id,
             repeat=repeat,

@@ -13,6 +13,7 @@ from sandy.chat.values import Answer, Question
 from sandy.core.money import Usage, bill
 from sandy.core.reasons import Reason
 from sandy.llm.availability import usable_model
+from sandy.llm.fault_wording import fault_in_words
 from sandy.models import Config, Purpose
 from sandy.providers.base import Fault, ModelSpec
 from sandy.threads import in_thread
@@ -39,7 +40,7 @@ class ChatSubject:
             (result,) = [event async for event in self._respond(question) if isinstance(event, Answer)]
             turns.append((question.text, result))
             if fault := _fault(result, model):
-                error = _("No answer was graded: %(fault)s.") % {"fault": ", ".join(filter(None, fault))}
+                error = _("No answer was graded. %(why)s") % {"why": _in_words(*fault)}
                 return Attempt(trace=_trace(turns, model), error=error, fatal=fault[0] in LASTING_FAULTS)
         return Attempt(trace=_trace(turns, model), outcome=_outcome(turns[-1][1]))
 
@@ -60,6 +61,12 @@ def _fault(result: Answer, model: ModelSpec | None) -> tuple[str, str] | None:
             return step["fault"], step["detail"]
     never_asked = model and not result.trace.steps and result.reason != Reason.SENSITIVE
     return (Reason.FAILURE.value, "") if result.reason == Reason.FAILURE or never_asked else None
+
+
+def _in_words(fault: str, detail: str) -> str:
+    if fault == Reason.FAILURE:
+        return _("An error in Sandy. The server's log shows where.")
+    return fault_in_words(fault, detail)
 
 
 def _trace(turns: Sequence[tuple[str, Answer]], model: ModelSpec | None) -> TrialTrace:

@@ -4,16 +4,15 @@ from collections.abc import Container, Sequence
 from dataclasses import replace
 
 from sandy.core.retrieval import abstaining
-from sandy.core.retrieval.aids import Aids
 from sandy.core.retrieval.line_scores import Sought
 from sandy.core.retrieval.quote_choice import quote
 from sandy.core.retrieval.search_terms import Search
 
-from .aid_store import aids_of
 from .index import search_index
 from .judging import Judged, judge
 from .published import articles, current_state
 from .search import search_for
+from .section_asks import aids_with_phrasings
 from .values import Article, Found, Query, Quote
 
 MAX_LINKS = 3
@@ -108,7 +107,7 @@ def _quote(article: Article, search: Search, budget: int) -> str:
     sought = Sought(
         terms={**context, **search.own},
         title=article.title,
-        aids=aids_of([article.key]).get(article.key, Aids()),
+        aids=aids_with_phrasings(article),
         codes=frozenset(concept.word for concept in search.concepts if concept.is_code),
         kind=search.kind,
         a_figure=search.asks_for_a_figure,

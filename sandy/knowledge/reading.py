@@ -3,17 +3,16 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
-from sandy.core.retrieval.aids import Aids
 from sandy.core.retrieval.names import Calibration, Names, Rule, calibrate
 from sandy.core.retrieval.passage_choice import slice_article
 from sandy.models.knowledge import CatalogState, Entry
 from sandy_text.storable import storable
 
-from .aid_store import aids_of
 from .index import search_index
 from .picking import best_match
 from .published import articles, current_state
 from .search import published_hits, search_for
+from .section_asks import aids_with_phrasings
 from .values import Article, NoSuchArticle, Query, Reading
 
 MAX_CANDIDATES = 5
@@ -39,7 +38,7 @@ def read(
     article, runners_up = (_named(query, key, state), ()) if key.strip() else best_match(query, words, version)
     terms = search_index.searching(version, lambda snapshot: search_for(query, snapshot, words).terms)
     is_cut = len(article.body) > slice_chars
-    aids = aids_of([article.key]).get(article.key, Aids()).sections if is_cut else {}
+    aids = aids_with_phrasings(article).sections if is_cut else {}
     piece = slice_article(
         article.body, terms, slice_chars, already_shown, section.strip(), aids, with_passages=with_passages
     )

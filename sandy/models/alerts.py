@@ -7,7 +7,7 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from sandy.conf import VENDOR_URLS
+from sandy.conf import VENDOR_URLS, deployment
 from sandy.core.vendor_trouble import Trouble, trouble_in
 
 from . import alert_wording
@@ -90,7 +90,7 @@ class Alert(models.Model):
         if self.kind == self.Kind.FINDING:
             return str(dict(Finding.Kind.choices).get(self.subject, self.subject))
         if self.kind == self.Kind.JOB_FAILED:
-            return str(alert_wording.JOB_LABELS.get(self.subject, self.subject))
+            return str(alert_wording.JOB_LABELS.get(self.subject) or deployment().job_label(self.subject))
         return self.subject
 
     @property

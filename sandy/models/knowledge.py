@@ -56,6 +56,7 @@ class Phrasing(models.Model):
     text = models.CharField(
         _("phrasing"), max_length=300, help_text=_("A question that this article answers, in a visitor's own words.")
     )
+    section = models.CharField(_("leads to the section"), max_length=200, blank=True, editable=False)  # its heading
     saved_at = models.DateTimeField(auto_now=True, null=True)
 
     class Meta:

@@ -85,7 +85,7 @@ def path_of(function: Callable[..., object]) -> str:
 
 def jobs() -> dict[str, Job]:
     host_jobs = {
-        path: Job(name=path, label=path, when=NIGHTLY, function=partial(_call, path))
+        path: Job(name=path, label=deployment().job_label(path), when=NIGHTLY, function=partial(_call, path))
         for path in deployment().nightly_jobs
     }
     return _scheduled | host_jobs

@@ -7,7 +7,10 @@ from functools import lru_cache
 from sandy import knowledge
 from sandy.chat.values import Question
 from sandy.core.retrieval import weak_summaries
+from sandy.core.retrieval.passage_choice import ScoredPassage
+from sandy.knowledge import matched_words
 from sandy.knowledge.catalog_listing import SHORTLIST
+from sandy.knowledge.matched_words import MatchedWords
 from sandy.models import Config, Purpose
 
 NO_LIMIT = 10**9
@@ -45,6 +48,16 @@ class IndexSurvey:
 class SearchPreview:
     hits: list[knowledge.Hit]
     reading: knowledge.Reading | None
+    query: knowledge.Query
+
+    def hits_with_words(self) -> list[tuple[knowledge.Hit, MatchedWords]]:
+        words = matched_words.in_articles(self.query, [hit.key for hit in self.hits])
+        return [(hit, words.get(hit.key, MatchedWords())) for hit in self.hits]
+
+    def passages_with_words(self) -> list[tuple[ScoredPassage, MatchedWords]]:
+        passages = self.reading.passages if self.reading else ()
+        words = matched_words.in_texts(self.query, [f"{each.heading}\n{each.text}" for each in passages])
+        return list(zip(passages, words, strict=True))
 
 
 def survey(config: Config) -> IndexSurvey | None:
@@ -63,8 +76,9 @@ def look_up(question: str, config: Config, key: str = "") -> SearchPreview:
     best = [hits[0].key] if hits else []
     for wanted in knowledge.articles([key, *best]):
         with suppress(knowledge.NoSuchArticle):
-            return SearchPreview(hits=hits, reading=knowledge.read(query, key=wanted, slice_chars=config.slice_chars))
-    return SearchPreview(hits=hits, reading=None)
+            reading = knowledge.read(query, key=wanted, slice_chars=config.slice_chars)
+            return SearchPreview(hits=hits, reading=reading, query=query)
+    return SearchPreview(hits=hits, reading=None, query=query)
 
 
 def _query(text: str, config: Config) -> knowledge.Query:

@@ -23,6 +23,7 @@ ACTIONS = [
     ("post", "sandy/entry/rebuild/", {EDITORS}),
     ("post", "sandy/entry/aids/", {EDITORS}),
     ("get", "sandy/entry/search/", {EDITORS, CONTENT_TEAM}),
+    ("post", "sandy/entry/phrasing/", {EDITORS, CONTENT_TEAM}),
     ("get", "sandy/topic/", {CONTENT_TEAM}),
     ("get", "sandy/topic/export/", {CONTENT_TEAM}),
     ("post", "sandy/topic/1/dismiss/", {CONTENT_TEAM}),

@@ -90,7 +90,7 @@ def test_a_model_with_no_key_is_an_error_and_no_model_is_quotes(model):
 def test_unsaved_settings_cannot_raise_the_staff_ceiling(configure, model):
     configure(staff_daily_cap_usd=Decimal("0.0001"))
     (trial,) = run(*tasks(2), config={"staff_daily_cap_usd": Decimal(100)}).trials
-    assert "ceiling" in trial.error and not model.requests
+    assert "תקרת ההוצאה" in trial.error and not model.requests
 
 
 @pytest.mark.parametrize("question", [QUESTION, "שלום"])

@@ -93,7 +93,7 @@ def visit(shop, chat, model, configure, admin_client, admin_user, colleague):
     topic, entry = Topic.objects.get(title=QUESTION), Entry.objects.get(key=DELIVERY["key"])
     notes = f"לבדוק מלאי\nלחזור אל {NAME}\n{PHONE}"
     admin_client.post(f"/admin/sandy/topic/{topic.pk}/change/", {"status": "new", "notes": notes})
-    save_form(admin_client, f"/admin/sandy/evaltask/add/?exchange={answered.exchange_id}")
+    save_form(admin_client, f"/admin/sandy/evaltask/add/?exchange={answered.exchange_id}", contains="במלאי")
     save_form(admin_client, f"/admin/sandy/evallabel/add/?exchange={answered.exchange_id}", clarity="true")
     typed_in = {"phrasings-0-text": f"{QUESTION} ובכמה?"}
     save_form(admin_client, f"/admin/sandy/entry/{entry.pk}/change/", **typed_in)

@@ -5,6 +5,7 @@ from django.apps.registry import Apps
 from django.contrib.auth.management import create_permissions
 from django.contrib.auth.models import Group, Permission
 from django.db import router
+from django.utils.translation import gettext_lazy as _
 
 from sandy.knowledge.sources import sources
 
@@ -12,6 +13,13 @@ EDITORS = "Sandy editors"
 CONTENT_TEAM = "Sandy content team"
 OPERATORS = "Sandy operators"
 SUPPORT = "Sandy support"
+# What staff see. The stored names never change, since scripts and single sign-on go by them.
+LABELS = {
+    EDITORS: _("Sandy editors"),
+    CONTENT_TEAM: _("Sandy content team"),
+    OPERATORS: _("Sandy operators"),
+    SUPPORT: _("Sandy support"),
+}
 
 # Each of Sandy's permissions, and who holds it. One that does not exist is skipped.
 GRANTS = {
@@ -49,7 +57,7 @@ GRANTS = {
 }
 
 
-def create_groups(using: str, apps: Apps = installed_apps, **_: object) -> None:
+def create_groups(using: str, apps: Apps = installed_apps, **kwargs: object) -> None:
     """Receives `post_migrate`."""
     migrated = {app.label for app in apps.get_app_configs()}
     if not ({"auth", "contenttypes"} <= migrated and router.allow_migrate_model(using, Group)):

@@ -1,15 +1,19 @@
 """A stored run, laid out for its page."""
 
+from operator import attrgetter
+
 from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
 from sandy.admin.common.cells import dollars, tag
 from sandy.admin.common.screens import Context
+from sandy.evals.code_words import in_words
 from sandy.evals.comparing import are_comparable, compare, reasons
+from sandy.evals.judge.grading_prompt import RUBRICS
 from sandy.evals.summary import pass_share, summarize
 from sandy.evals.types import NO_MODEL, Run, Task, Trial
-from sandy.models import Outcome
+from sandy.models import EvalLabel, Outcome
 from sandy.type_aliases import LazyText
 
 SIDES = [_("Live settings"), _("Unsaved settings")]
@@ -101,5 +105,11 @@ def _trial(trial: Trial) -> Context:
         "status": tag(*STATUSES[trial.status]),
         "outcome": trial.outcome and Outcome(trial.outcome.kind).label,
         "cost": dollars(trial.trace.cost),
-        "verdicts": sorted(trial.verdicts, key=lambda verdict: verdict.passed),
+        "verdicts": [(each, _grader_name(each.grader)) for each in sorted(trial.verdicts, key=attrgetter("passed"))],
     }
+
+
+def _grader_name(grader: str) -> str:
+    """A judge's verdict is named by its rubric too, which is a field of a label."""
+    rubrics = {name: field.verbose_name for field in EvalLabel._meta.fields if (name := field.name) in RUBRICS}
+    return ": ".join(str(rubrics.get(part) or in_words(part)) for part in grader.split(":"))

@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 
 from django.contrib import admin
-from django.db.models import QuerySet
+from django.contrib.admin.views.main import ChangeList
+from django.db.models import Q, QuerySet, Sum
+from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
@@ -23,6 +25,16 @@ def _charged(entry: LedgerEntry) -> int:
     return entry.reserved if entry.cost is None else entry.cost
 
 
+class LedgerList(ChangeList):
+    def totals(self) -> dict[str, str]:
+        """Of every page, under the filters. Simulated calls were never paid for, so they are summed apart."""
+        sums = self.queryset.aggregate(
+            paid=Sum(LedgerEntry.CHARGED, filter=Q(simulated=False), default=0),
+            unpaid=Sum(LedgerEntry.CHARGED, filter=Q(simulated=True), default=0),
+        )
+        return {"paid": dollars(int(sums["paid"])), "simulated": dollars(int(sums["unpaid"])) if sums["unpaid"] else ""}
+
+
 @admin.register(LedgerEntry)
 class LedgerAdmin(ExportedAdmin):
     list_display = ("when", "called", "purpose", "charged", *TOKENS, "question")
@@ -30,9 +42,13 @@ class LedgerAdmin(ExportedAdmin):
     list_display_links = None
     list_filter = [CallHourFilter, CallDateFilter, AskedByFilter, CallStateFilter]
     ordering = ["-created_at"]
+    change_list_template = "sandy/admin/operations/ledger.html"
     export_name = "ledger"
     suggests_sample = True
     when_empty = _("No model has been called yet. With no key, Sandy answers with quotes, which cost nothing.")
+
+    def get_changelist(self, request: HttpRequest, **kwargs: object) -> type[ChangeList]:
+        return LedgerList
 
     def table(self, rows: QuerySet[LedgerEntry]) -> CsvTable:
         def names(*fields: str) -> list[object]:

@@ -15,7 +15,7 @@ from sandy.llm.retiring import retirements_to_warn_of
 from sandy.models import Config
 from sandy.tuning import versions
 
-from . import config_diff, inbox_notes
+from . import config_diff, inbox_notes, synonym_notes
 from .config_form import StaffConfigForm
 
 REPLIES = [name for name in versions.SETTINGS if name.startswith("reply_")]
@@ -123,6 +123,7 @@ class ConfigAdmin(FixedRowsAdmin):
         self, request: HttpRequest, form: StaffConfigForm, clashes: dict[str, object] | None = None
     ) -> HttpResponse:
         inbox_notes.add_notes(form)
+        synonym_notes.add_note(form)
         own_first = sorted(GROUPS, key=lambda group: set(form.editable).isdisjoint(group[2]))
         groups = [
             (title, {"description": about, "fields": [name for name in names if name in form.fields]})
@@ -143,6 +144,8 @@ class ConfigAdmin(FixedRowsAdmin):
         else:
             text = _("Saved as version %(number)s. It holds from the next question on.")
             messages.success(request, text % {"number": saved.version})
+        if "synonyms" in form.changes and (malformed := synonym_notes.warning(saved.synonyms)):
+            messages.warning(request, malformed)
         if others := form.changed_by_others:
             text = _("Someone else changed these while you were editing: %(fields)s.")
             messages.warning(request, text % {"fields": config_diff.labels(others)})

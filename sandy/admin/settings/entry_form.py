@@ -37,6 +37,7 @@ class PhrasingFormSet(forms.BaseInlineFormSet):  # type: ignore[type-arg]
 class PhrasingInline(admin.TabularInline):  # type: ignore[type-arg]
     model = Phrasing
     formset = PhrasingFormSet
+    readonly_fields = ["section"]
     extra = 1
 
     def formfield_for_dbfield(

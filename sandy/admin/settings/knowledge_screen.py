@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from typing import Any, cast
+from urllib.parse import urlencode
 from weakref import WeakKeyDictionary
 
 from django import forms
@@ -32,10 +33,8 @@ from sandy.scheduling import jobs
 from sandy.scheduling.on_request import run_soon
 from sandy.templatetags.sandy_staff import is_web_url
 from sandy.tuning import index_survey, versions
-from sandy_text.storable import storable
 
-from . import entry_form
-from .playground_screen import VisitorQuestionForm
+from . import entry_form, lookup_page
 
 REBUILD_JOB = "rebuild_index"
 
@@ -91,6 +90,7 @@ class EntryAdmin(FixedRowsAdmin):
     def get_urls(self) -> list[URLPattern]:
         own = [
             self.route("search/", self.search, "search"),
+            self.route("phrasing/", require_POST(self.add_phrasing), "phrasing", needs=lookup_page.ADD_PHRASING),
             self.route("rebuild/", require_POST(self.rebuild), "rebuild", needs="sandy.change_entry"),
             self.route("aids/", require_POST(self.switch_aids), "aids", needs="sandy.change_config"),
         ]
@@ -202,13 +202,21 @@ class EntryAdmin(FixedRowsAdmin):
         return redirect(self.url("changelist"))
 
     def search(self, request: HttpRequest) -> HttpResponse:
-        asked, config = VisitorQuestionForm(request.GET), Config.load()
         if not knowledge.health()["ok"]:
             return redirect(self.url("changelist"))  # which says so, and offers a rebuild
-        key = storable(request.GET.get("key", ""))
-        found = index_survey.look_up(asked.text(), config, key) if asked.text() else None
-        context = {"title": _("What does she find?"), "asked": asked, "found": found, "budget": config.slice_chars}
-        return self.render(request, "sandy/admin/settings/knowledge_search.html", context)
+        return self.render(request, "sandy/admin/settings/knowledge_search.html", lookup_page.context_of(request))
+
+    def add_phrasing(self, request: HttpRequest) -> HttpResponse:
+        form = lookup_page.PhrasingForm(request.POST)
+        if not form.is_valid():
+            messages.error(request, " ".join(str(error) for errors in form.errors.values() for error in errors))
+        elif phrasing := form.save():
+            self.log_change(request, phrasing.entry, [{"added": {"name": "phrasing", "object": phrasing.text}}])
+            messages.success(request, _("The phrasing was added. This is what she finds now."))
+        else:
+            messages.info(request, _("The article already has this phrasing."))
+        again = {name: request.POST.get(name, "") for name in ("question", "key")}
+        return redirect(f"{self.url('search')}?{urlencode(again)}")
 
 
 def _set_hidden(request: HttpRequest, entries: QuerySet[Entry], hidden: bool) -> None:

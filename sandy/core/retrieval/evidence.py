@@ -49,11 +49,11 @@ class Weigher:
         names_a_subject = any(concept.word not in VAGUE_WORDS for concept in self._concepts)
         if not names_a_subject or self._lacks_its_code(article):
             return Evidence()
-        in_head = self._presences([*article.title, *article.about])
+        in_head = self.presences([*article.title, *article.about])
         asks = self._nearest(article.asks, ASKS_LOOKED_AT)
         places = [in_head]
         for run in (*asks, *self._nearest(article.passages, RUNS_LOOKED_AT)):
-            pairs = zip(self._presences(run), in_head, strict=True)
+            pairs = zip(self.presences(run), in_head, strict=True)
             places.append([max(here, TITLE_SHARE * in_title) for here, in_title in pairs])
         if max(map(max, places)) < SIMILAR_SHARE:  # scraps of words meet in any text
             return Evidence()
@@ -88,7 +88,8 @@ class Weigher:
         coverages = self._matcher.coverages(runs)
         return [runs[at] for at in nlargest(count, range(len(runs)), key=coverages.__getitem__)]
 
-    def _presences(self, run: Run) -> list[float]:
+    def presences(self, run: Run) -> list[float]:
+        """For each concept, from 0 to 1: how fully these words hold it."""
         found = set(self._matcher.found(run))
         return [_concept_presence(concept, found) for concept in self._concepts]
 

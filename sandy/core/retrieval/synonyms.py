@@ -1,5 +1,6 @@
 """Finds, in a question's words, the phrases that have other names."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -7,6 +8,8 @@ from functools import lru_cache
 from sandy_text import hebrew
 
 Words = tuple[str, ...]
+
+_OTHER_SEPARATOR = re.compile(r"[;=|\t،]|\s[-–—/]\s")
 
 
 @dataclass(frozen=True)
@@ -26,6 +29,15 @@ def synonyms_in(words: Sequence[str], groups: tuple[str, ...]) -> Iterator[Synon
                 yield Synonym(range(at, at + len(phrase)), tuple(other for other in group if other != phrase))
 
 
+def is_malformed(line: str) -> bool:
+    """It names fewer than two phrases, or parts them by something that is not a comma."""
+    return len(set(_phrases(line))) < 2 or bool(_OTHER_SEPARATOR.search(line))
+
+
+def _phrases(line: str) -> tuple[Words, ...]:
+    return tuple(phrase for part in line.split(",") if (phrase := tuple(hebrew.search_words(part))))
+
+
 def _is_form_of(word: str, base: str) -> bool:
     forms = hebrew.without_prefixes(word)
     if len(base) < 4 or len(hebrew.skeleton(base)) < 3:
@@ -39,7 +51,7 @@ def _is_form_of(word: str, base: str) -> bool:
 def _phrases_by_stem(lines: tuple[str, ...]) -> dict[str, list[tuple[Words, tuple[Words, ...]]]]:
     by_stem: dict[str, list[tuple[Words, tuple[Words, ...]]]] = {}
     for line in lines:
-        group = tuple(phrase for part in line.split(",") if (phrase := tuple(hebrew.search_words(part))))
+        group = _phrases(line)
         for phrase in group:
             for stem in hebrew.stems(phrase[0]):
                 by_stem.setdefault(stem, []).append((phrase, group))

@@ -11,6 +11,7 @@ from sandy.evals.subject import LASTING_FAULTS
 from sandy.evals.types import Case, Grader, GraderError, Task, Verdict
 from sandy.llm.availability import has_key, known_models, why_unfit
 from sandy.llm.estimates import ANSWER_TOKENS, HEBREW_CHARS_PER_TOKEN, QUESTION_TOKENS, THINKING_SHARE
+from sandy.llm.fault_wording import fault_in_words
 from sandy.llm.session import open_session
 from sandy.models import Config, Purpose
 from sandy.providers.base import Completion, ModelSpec, ProviderError
@@ -89,7 +90,7 @@ class Judge(Grader):
         except ProviderError as error:
             await session.finish(error)
             kind = JudgeDown if error.fault in LASTING_FAULTS else GraderError
-            raise kind(_("The call failed (%(why)s).") % {"why": error}, cost=session.meter.cost) from None
+            raise kind(fault_in_words(error.fault, error.detail), cost=session.meter.cost) from None
         except UnreadableReply as error:
             raise GraderError(
                 _("Its reply could not be read (%(why)s).") % {"why": error}, cost=session.meter.cost
