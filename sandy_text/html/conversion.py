@@ -16,6 +16,7 @@ from .seen.rewriting import rewrite_as_seen
 
 _CLEANER = nh3.Cleaner(url_schemes={"http", "https", "mailto", "tel"}, link_rel=None)
 _CONTROLS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_PARAGRAPH_END = "\x1e"  # no text holds it: see _CONTROLS
 # A browser reads on past these, where the parser would stop.
 _END_TAGS = re.compile(r"</(?:body|html)\s*>", re.IGNORECASE)
 _LONG_STRIKE_CHARS = 300
@@ -108,7 +109,14 @@ class _Converter(MarkdownConverter):
     convert_strong = convert_b
 
     def convert_td(self, el: Tag, text: str, parent_tags: set[str]) -> str:
-        return " {} |".format(text.strip().replace("\n", " ").replace("|", r"\|"))
+        """A cell is one line, so its paragraphs are set apart by a mark, or two dates would read as one."""
+        *parts, last = [part.strip() for part in text.split(_PARAGRAPH_END) if part.strip()] or [""]
+        line = " ".join([*(part if part[-1] in ".,:;?!" else f"{part};" for part in parts), last])
+        return " {} |".format(line.replace("\n", " ").replace("|", r"\|"))
+
+    def convert_p(self, el: Tag, text: str, parent_tags: set[str]) -> str:
+        converted: str = super().convert_p(el, text, parent_tags)  # type: ignore[misc]
+        return converted + _PARAGRAPH_END if "td" in parent_tags else converted
 
     convert_th = convert_td
 

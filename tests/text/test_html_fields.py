@@ -85,3 +85,10 @@ def test_a_hosts_article_that_cannot_be_converted_is_read_as_text(odd):
     assert from_html(html).split("\n")[-3:] == ["Q&A", "a | b", "x | 49^90"]
     with pytest.raises(SourceError):
         markdown_from_html(html)
+
+
+def test_a_cells_paragraphs_stay_apart():
+    cell = "<p>22/4 עד 13:00</p><p>23/4 סגור.</p><p></p><p>24/4 כרגיל</p>"
+
+    table = from_html(f"<table><tr><td>פסח</td><td>{cell}</td></tr></table>")
+    assert "| פסח | 22/4 עד 13:00; 23/4 סגור. 24/4 כרגיל |" in table
