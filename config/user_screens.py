@@ -5,6 +5,7 @@ from typing import Any
 from django.contrib import admin
 from django.contrib.auth import admin as stock
 from django.contrib.auth.models import Group, User
+from django.forms import CheckboxSelectMultiple
 from django.http import HttpRequest
 
 from sandy.admin.common.roles import LABELS
@@ -21,11 +22,13 @@ class GroupFilter(admin.RelatedFieldListFilter):
 
 class UserAdmin(stock.UserAdmin):  # type: ignore[type-arg]
     list_filter = ["is_staff", "is_superuser", "is_active", ("groups", GroupFilter)]
+    filter_horizontal = ["user_permissions"]  # Django has no Hebrew for that widget, and the groups are few
 
     def formfield_for_manytomany(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
-        field: Any = super().formfield_for_manytomany(db_field, request, **kwargs)
-        if db_field.name == "groups":
-            field.label_from_instance = shown_name
+        if db_field.name != "groups":
+            return super().formfield_for_manytomany(db_field, request, **kwargs)
+        field: Any = super().formfield_for_manytomany(db_field, request, widget=CheckboxSelectMultiple, **kwargs)
+        field.label_from_instance = shown_name
         return field
 
 

@@ -5,7 +5,7 @@ from django.utils.translation import get_language
 
 
 def _in_active_language(**by_language: str) -> str:
-    return by_language.get(get_language(), by_language["en"])
+    return by_language.get(get_language() or "en", by_language["en"])
 
 
 worded = lazy(_in_active_language, str)

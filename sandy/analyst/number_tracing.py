@@ -22,6 +22,7 @@ _NUMBER = re.compile(
     r"(?P<minus>(?<![\w%)])[-−])?(?P<digits>\d{1,3}(?:,\d{3})++(?!\d)(?:\.\d++)?|\d++(?:\.\d++)?)"
     r"(?:(?P<percent>%|(?=\**+ ?(?:%|אחוז|percent)))|(?P<scale>[kK]\b| (?:אלף|אלפים|מיליון|thousand|million)\b))?"
 )
+_DATE = re.compile(r"(?<![\d/])\d\d/\d\d/\d{4}(?![\d/])")
 _WORD = re.compile(r"[^\W\d]++")
 _CLAUSE_END = re.compile(r"[,;()\n]")
 _MOST_DIGITS = 25
@@ -55,16 +56,25 @@ def trace_figures(text: str, question: str, steps: Sequence[ToolStep], titles: M
     prose = _blanked(text, [*(span for span, _ in mentions), *(mark.span() for mark in _LIST_MARK.finditer(text))])
     invented = [match.span() for match in ITEM_ID.finditer(prose)]
     figures = [Figure(start=start, end=end, verified=False) for start, end in invented]
+    dates = list(_dates_of_periods(prose, steps))
     numbers = [number for at, step in enumerate(steps) for number in _numbers_in(step.result, at)]
     asked = {claim.value for claim in _claims(ITEM_ID.sub(" ", question), words_above=0)}
-    for claim in _claims(_blanked(prose, invented)):
+    for claim in _claims(_blanked(prose, [*invented, *((date.start, date.end) for date in dates)])):
         subject = next((owner for span, owner in reversed(mentions) if span[0] < claim.start), "")
         if sources := [number for number in numbers if claim.states(number.value)]:
             best = _likeliest(sources, claim, subject, prose)
             figures.append(Figure(start=claim.start, end=claim.end, verified=True, step=best.step, path=best.path))
         else:
             figures.append(Figure(start=claim.start, end=claim.end, verified=claim.value in asked))
-    return sorted(figures, key=lambda figure: figure.start)
+    return sorted([*figures, *dates], key=lambda figure: figure.start)
+
+
+def _dates_of_periods(prose: str, steps: Sequence[ToolStep]) -> Iterator[Figure]:
+    """Each is one figure. As three, its parts would change places in a Hebrew line."""
+    known = {day: at for at, step in enumerate(steps) for day in _DATE.findall(str(step.result.get("period")))}
+    for day in _DATE.finditer(prose):
+        if day[0] in known:
+            yield Figure(start=day.start(), end=day.end(), verified=True, step=known[day[0]], path="period")
 
 
 def _likeliest(sources: list[_ResultNumber], claim: _Claim, subject: str, prose: str) -> _ResultNumber:

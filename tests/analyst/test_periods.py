@@ -49,6 +49,7 @@ def test_last_weeks_cost_is_that_weeks_real_spending_and_names_its_days(consult,
 
     amounts = [reply.steps[0].result[f"{name}_usd"] for name in ("total", "visitors", "staff", "simulated")]
     assert (amounts, named in reply.text, reply.unverified) == ([2, 1, 1, 7], True, [])
+    assert [reply.text[each.start : each.end] for each in reply.figures[:2]] == named.split(" עד ")
 
 
 def test_last_weeks_unanswered_topics_count_that_week_alone(consult, configure, ask):

@@ -8,4 +8,5 @@ WORDS = (
     gettext_noop("Tokens"),
     gettext_noop("Key"),
     gettext_noop("Created"),
+    gettext_noop("Username"),
 )

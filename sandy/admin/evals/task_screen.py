@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.contrib import admin
+from django.db.models import Model
 from django.http import HttpRequest
 from django.utils.html import format_html, format_html_join
 from django.utils.text import Truncator
@@ -57,7 +58,7 @@ class EvalTaskAdmin(MergingAdmin, EvalsAdmin):
         first, *rest = self.fieldsets
         return [first, (_("The answer in the conversation"), {"description": answer, "fields": ["was_bad"]}), *rest]
 
-    def get_form(self, request: HttpRequest, obj: EvalTask | None = None, change: bool = False, **kwargs: Any) -> Any:
+    def get_form(self, request: HttpRequest, obj: Model | None = None, change: bool = False, **kwargs: Any) -> Any:
         if obj is None and "exchange" in request.GET:
             kwargs["form"] = type("TaskForm", (TranscriptTaskForm,), {"exchange": exchanges_up_to(request)[-1]})
         return super().get_form(request, obj, change, **kwargs)

@@ -20,8 +20,8 @@ class Measure(NamedTuple):
 
     weight: int  # the default
     label: LazyText
-    period: LazyText  # what the figure covers
     upper: float | None = None  # by default, the highest value among the candidates
+    period: LazyText = ""  # what the figure covers
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ class Kind:
     name: str
     permission: str  # lets a person see these items and their records
     measures: Mapping[str, Measure]  # by criterion; `label` is in the active language
-    period: LazyText  # of its figures, unless one names another
+    period: LazyText = ""  # of its figures, unless one names another
     fields: Mapping[str, str]  # every key of `Item.fields`, and what it means
     record_fields: Mapping[str, str]  # likewise for a record
     items: Callable[[], list[Item]]
@@ -86,10 +86,10 @@ TOPICS = Kind(
     name="topics",
     permission="sandy.view_topic",
     measures={
-        "visitors": Measure(35, _("Distinct visitors"), ALL_TIME),
-        "growth": Measure(20, _("Weekly growth"), _("the last 7 days, less the 7 before")),
-        "handoffs": Measure(30, _("Hand-offs to support"), ALL_TIME),
-        "down_votes": Measure(15, _("Votes against"), ALL_TIME),
+        "visitors": Measure(35, _("Distinct visitors"), period=ALL_TIME),
+        "growth": Measure(20, _("Weekly growth"), period=_("the last 7 days, less the 7 before")),
+        "handoffs": Measure(30, _("Hand-offs to support"), period=ALL_TIME),
+        "down_votes": Measure(15, _("Votes against"), period=ALL_TIME),
     },
     period=ALL_TIME,
     fields=topic_items.FIELDS,
@@ -101,10 +101,10 @@ ARTICLES = Kind(
     name="articles",
     permission="sandy.view_entry",
     measures={
-        "unanswered_reads": Measure(45, _("Reads left unanswered"), RECENT_READS),
-        "down_votes": Measure(30, _("Votes against"), RECENT_READS),
-        "cost_per_read_usd": Measure(10, _("Cost of a read"), RECENT_READS),
-        "age_days": Measure(15, _("Days since the last update"), _("as of today"), upper=730),
+        "unanswered_reads": Measure(45, _("Reads left unanswered"), period=RECENT_READS),
+        "down_votes": Measure(30, _("Votes against"), period=RECENT_READS),
+        "cost_per_read_usd": Measure(10, _("Cost of a read"), period=RECENT_READS),
+        "age_days": Measure(15, _("Days since the last update"), period=_("as of today"), upper=730),
     },
     period=RECENT_READS,
     fields=article_items.FIELDS,
