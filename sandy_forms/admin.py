@@ -4,7 +4,6 @@ from typing import TYPE_CHECKING, Any
 
 from django.contrib import admin
 from django.db import router, transaction
-from django.db.models import Model
 from django.http import HttpRequest, HttpResponse
 
 from .tracking import SHOWN, MergingForm
@@ -18,7 +17,7 @@ else:
 class MergingAdmin(ModelAdmin):
     merging_form: type[MergingForm]
 
-    def get_form(self, request: HttpRequest, obj: Model | None = None, change: bool = False, **kwargs: Any) -> Any:
+    def get_form(self, request: HttpRequest, obj: Any = None, change: bool = False, **kwargs: Any) -> Any:
         form = super().get_form(request, obj, change, **kwargs)
         return type(form.__name__, (self.merging_form, form), {}) if change and form.base_fields else form
 

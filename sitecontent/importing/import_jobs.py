@@ -14,7 +14,7 @@ from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
 from sandy_background import start_task
-from sitecontent.models import ImportJob, UploadPart
+from sitecontent.models import ImportJob, Revision, UploadPart
 
 from .files import MB
 from .items import Item, SourceError
@@ -45,9 +45,16 @@ def can_restart(job: ImportJob) -> bool:
     return not job.is_active and not is_complete and (not job.is_upload or job.parts.exists())
 
 
+def is_outdated(job: ImportJob) -> bool:
+    """Whether a finished dry run may no longer show what saving would do. Editors' changes would be kept."""
+    since = Revision.objects.filter(at__gt=job.heard_at)
+    since = since if job.overwrite else since.exclude(via=Revision.Via.EDITOR, is_deletion=False)
+    return job.dry_run and job.state == ImportJob.State.DONE and since.exists()
+
+
 def restart(job: ImportJob) -> None:
-    """Runs a failed or stalled import again, or a finished dry run for real."""
-    dry_run = job.dry_run and job.state != ImportJob.State.DONE
+    """Runs a failed, stalled or outdated import again, or a finished dry run for real."""
+    dry_run = job.dry_run and (job.state != ImportJob.State.DONE or is_outdated(job))
     same = ImportJob.objects.filter(pk=job.pk, heard_at=job.heard_at)  # a second click finds nothing
     if same.update(state=ImportJob.State.WAITING, dry_run=dry_run, report={}, error="", heard_at=timezone.now()):
         start_task(run_job, job.pk, is_long=True)
@@ -67,6 +74,7 @@ def run_job(job_id: int) -> None:
                 items = _items(job, Path(folder, "upload"))
                 progress.report = run_import(items, dry_run=job.dry_run, overwrite=job.overwrite, progress=progress)
         except SourceError as error:
+            job.parts.all().delete()  # the same file would be refused again
             progress.save(state=ImportJob.State.FAILED, error=str(error))
         except Exception:
             logger.exception("Import %s failed", job_id)

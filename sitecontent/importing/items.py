@@ -22,6 +22,7 @@ class Draft:
     asks: tuple[str, ...] = ()  # questions that it answers, which become its search aids
     part: str = field(default="", compare=False)  # the file, and sheet, within which the key is unique
     source: str = field(default="", compare=False)  # the file, folder or ZIP that was imported
+    is_source_guessed: bool = field(default=False, compare=False)  # from an upload's name, which others may have too
 
 
 @dataclass(frozen=True)

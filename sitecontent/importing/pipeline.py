@@ -178,6 +178,9 @@ class _ImportRun:
         for draft in drafts:
             key = self.origins.key_of(draft)
             report.notes += (Note(key, draft.title, _note(text)) for text in draft.notes)
+            if (before := self.origins.retitled.pop(key, "")) and "title" not in result.kept.get(key, []):
+                text = _("It replaces “%(title)s”, which had the same number. The article's history keeps that text.")
+                report.notes.append(Note(key, draft.title, _note(text % {"title": before[:200]})))
             if draft.part:
                 self.linked.note(draft)
             if draft.source and draft.published and key in created:

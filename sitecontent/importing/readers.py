@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from django.utils.translation import gettext as _
@@ -38,14 +39,15 @@ def is_address(source: str) -> bool:
 
 def read_path(path: Path, name: str = "", *, source: str = "") -> Iterable[Item]:
     """`name` is what the file was called, if it has since been stored under another name."""
-    read_as = name or path.name
+    read_as, is_guessed = name or path.name, bool(name and not source)
     if source:  # a new version of a file takes over the keys that were made from the old name
         read_as = Path(shown_name(source)).stem + Path(read_as).suffix
     source = storable_name(source or name or os.path.normpath(path.absolute()))  # not resolved: a deploy moves links
     items = _read(path, read_as)
+    stamped = partial(replace, source=source, is_source_guessed=is_guessed)
     if isinstance(items, AllOrNothing):
-        return AllOrNothing(replace(draft, source=source) for draft in items)
-    return (replace(item, source=source) if isinstance(item, Draft) else item for item in items)
+        return AllOrNothing(map(stamped, items))
+    return (stamped(item) if isinstance(item, Draft) else item for item in items)
 
 
 def _read(path: Path, name: str) -> Iterable[Item]:

@@ -147,10 +147,44 @@ def test_a_dry_run_shows_texts_and_the_report_then_unpublishes_what_is_out_of_da
     newer = upload("שאלה,תשובה\nמתי פתוחה?,<b>בצהריים\n<script>x</script>,בלילה\n".encode(), "חדש.csv")
     started = admin_client.post(ADD, {"upload": newer, "version_of": "שאלות.csv", "dry_run": "on"})
     page = finished(admin_client, started).text
-    assert all(words in page for words in ("&lt;b&gt;בצהריים", "<td>בערב</td>", "<td>בלילה</td>", "כבר לא מופיע בקובץ"))
+    assert all(
+        words in page for words in ("<p>&lt;b&gt;בצהריים", "<td>בערב</td>", "<td>בלילה</td>", "כבר לא מופיע בקובץ")
+    )
 
     page = finished(admin_client, admin_client.post(started.url)).text
     assert 'value="row:מתי-פתוח" aria-label="מתי פתוח?" checked' in page
     chosen = {"_unpublish": "1", "outdated": list(Article.objects.values_list("key", flat=True))}
     assert "_unpublish" not in admin_client.post(started.url, chosen, follow=True).text
     assert list(Article.objects.filter(published=False).values_list("title", flat=True)) == ["מתי פתוח?"]
+
+
+def uploaded(client, row, **form):
+    return client.post(ADD, {"upload": upload(f"מזהה,שאלה,תשובה\n1,{row}\n".encode(), "גיליון1.csv"), **form})
+
+
+def bodies():
+    return sorted(Article.objects.values_list("body", flat=True))
+
+
+def test_saving_a_dry_run_that_a_colleague_overtook_shows_it_afresh_first(admin_client):
+    started = uploaded(admin_client, "מחיר,100", dry_run="on")
+    shown = {"shown": finished(admin_client, started).context["stamp"]}
+    finished(admin_client, uploaded(admin_client, "מחיר,120"))
+
+    redone = finished(admin_client, admin_client.post(started.url, shown))
+    assert "<td>120</td>" in redone.text and "errornote" in redone.text
+    finished(admin_client, admin_client.post(started.url, shown))
+    assert bodies() == ["120"]
+    finished(admin_client, admin_client.post(started.url, {"shown": redone.context["stamp"]}))
+    assert bodies() == ["100"]
+
+
+def test_uploads_of_one_name_overwrite_nothing_unsaid(admin_client):
+    for row in ("כמה עולה משלוח לצפון?,30", "איך מאפסים נתב?,בלחיצה", "יש חניה?,כן", "איך מאפסים נתב?,בכפתור"):
+        finished(admin_client, uploaded(admin_client, row))
+    assert bodies() == ["30", "בכפתור", "כן"]
+
+    finished(admin_client, uploaded(admin_client, "כמה עולה משלוח לדרום?,60", version_of="/"))
+    report = finished(admin_client, uploaded(admin_client, "כמה עולה משלוח לצפון הרחוק?,35")).context
+    assert bodies() == ["35", "60", "בכפתור", "כן"]
+    assert ["כמה עולה משלוח לצפון?" in note["text"] for note, _article in report["notes"]] == [True]

@@ -141,11 +141,11 @@ def test_a_corrected_question_is_its_old_rows_twin_and_the_old_row_can_be_unpubl
 
 
 def test_a_second_download_of_a_document_is_pointed_out(tmp_path):
-    for name, text in (("החזרות.md", "תוך שבוע."), ("החזרות (1).md", "תוך חודש.")):
+    for name, text in (("החזרות.md", "תוך שבוע."), ("החזרות (1).md", "תוך חודש."), ("החזרות (2).md", "מיד.")):
         (tmp_path / name).write_text(text, encoding="utf-8")
         report = imported(tmp_path / name)
 
-    assert [twin.old.key for twin in report.twins] == ["file:החזרות.md"]
+    assert [twin.old.key for twin in report.twins] == ["file:החזרות (1).md", "file:החזרות.md"]
 
 
 def test_a_file_that_cannot_be_read_has_not_left(zipped):

@@ -1,6 +1,7 @@
 """What to import, and how."""
 
 from dataclasses import asdict
+from itertools import count
 from typing import Any
 
 from django import forms
@@ -18,6 +19,7 @@ from sitecontent.models import ArticleOrigin, ImportJob
 from sitecontent.validators import validate_web_address
 
 MAX_OFFERED_SOURCES = 200
+_SEPARATE = "/"  # no file has this name
 _PATTERN_FIELDS = ("include", "exclude")
 _PATTERNS = forms.Textarea({"rows": 2, "dir": "ltr", "class": "vURLField"})
 
@@ -32,7 +34,7 @@ class ImportForm(forms.Form):
     version_of = forms.ChoiceField(
         label=_("The file is a new version of"),
         required=False,
-        help_text=_("Choose only if its name has changed. A file with a new name adds articles of its own."),
+        help_text=_("Choose if its name has changed, or if another file had the same name."),
     )
     address = forms.CharField(
         label=_("Or an address"),
@@ -63,9 +65,10 @@ class ImportForm(forms.Form):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.fields["upload"].help_text %= {"limit": import_jobs.MAX_UPLOAD_BYTES // MB}
-        sources = ArticleOrigin.objects.values_list("source").annotate(count=Count("pk")).order_by("-count", "source")
-        offered = [(source, f"{shown_name(source)} ({count})") for source, count in sources[:MAX_OFFERED_SOURCES]]
-        self.fields["version_of"].choices = [("", _("Go by its name")), *offered]  # type: ignore[attr-defined]
+        sources = ArticleOrigin.objects.values_list("source").annotate(size=Count("pk")).order_by("-size", "source")
+        offered = [(source, f"{shown_name(source)} ({size})") for source, size in sources[:MAX_OFFERED_SOURCES]]
+        choices = [("", _("Go by its name")), (_SEPARATE, _("None: it is a separate source")), *offered]
+        self.fields["version_of"].choices = choices  # type: ignore[attr-defined]
         self.has_sources = bool(offered)
 
     def clean_upload(self) -> "UploadedFile[bytes] | None":
@@ -101,11 +104,18 @@ class ImportForm(forms.Form):
         source = upload.name if upload else given["address"]
         job = ImportJob(source=source, is_upload=bool(upload), dry_run=given["dry_run"], overwrite=given["overwrite"])
         if upload:
-            job.options = {"version_of": given["version_of"]}
+            chosen = given["version_of"]
+            job.options = {"version_of": _unused_name(source) if chosen == _SEPARATE else chosen}
         elif (options := self._crawl_options()) != CrawlOptions():  # with none, a known site keeps its own
             job.options = asdict(options)
         import_jobs.start(job, upload)
         return job
+
+
+def _unused_name(name: str) -> str:
+    stem, dot, suffix = name.rpartition(".")
+    numbered = (f"{stem} #{number}{dot}{suffix}" for number in count(2))
+    return next(each for each in numbered if not ArticleOrigin.objects.filter(source=each).exists())
 
 
 def _size_limit(name: str) -> int:

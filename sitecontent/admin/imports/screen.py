@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from django.contrib import admin
+from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied
 from django.db.models import F, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
@@ -17,7 +17,7 @@ from sitecontent.importing import import_jobs
 from sitecontent.models import ImportJob, Revision
 
 from .form import ImportForm
-from .report_page import OUTCOMES, report_context, unpublish
+from .report_page import OUTCOMES, report_context, stamp_of, unpublish
 
 if TYPE_CHECKING:
     ModelAdmin = admin.ModelAdmin[ImportJob]
@@ -88,9 +88,12 @@ class ImportAdmin(ModelAdmin):
         if request.method == "POST":
             if "_unpublish" in request.POST:
                 self._unpublish(request, job)
-            elif import_jobs.can_restart(job):
+            elif import_jobs.can_restart(job) and request.POST.get("shown", stamp_of(job)) == stamp_of(job):
+                is_outdated = import_jobs.is_outdated(job)
                 import_jobs.restart(job)
                 self.log_change(request, job, [{"changed": {"fields": ["state"]}}])
+                if is_outdated:  # not a message, which the page's own refresh would wipe
+                    return redirect(f"{request.path}?redone")
             return redirect(request.path)
         response = self._page(request, "report", title=self.shown_state(job), job=job, **report_context(job))
         if job.is_active:
@@ -104,6 +107,8 @@ class ImportAdmin(ModelAdmin):
             self.log_change(request, job, [{"changed": {"fields": ["published"]}}])
             message = ngettext("%(count)d article was unpublished.", "%(count)d articles were unpublished.", count)
             self.message_user(request, message % {"count": count})
+        else:
+            self.message_user(request, _("None of the selected articles is published now."), messages.INFO)
 
     def _page(self, request: HttpRequest, name: str, **context: object) -> HttpResponse:
         request.current_app = self.admin_site.name

@@ -18,8 +18,11 @@ _MADE_PREFIXES = ("file:", "row:")
 
 def is_local(draft: Draft) -> bool:
     """Whether another file may well use this key for something else, as with a row's number or `index.md`."""
-    is_serial = ":" not in draft.key and draft.key[-1:].isdecimal()
-    return bool(draft.source and draft.part) and (is_serial or draft.key.startswith(_MADE_PREFIXES))
+    return _is_numbered(draft) or (bool(draft.source and draft.part) and draft.key.startswith(_MADE_PREFIXES))
+
+
+def _is_numbered(draft: Draft) -> bool:
+    return bool(draft.source and draft.part) and ":" not in draft.key and draft.key[-1:].isdecimal()
 
 
 def identity_of(draft: Draft) -> tuple[str, str]:
@@ -34,6 +37,8 @@ class Origins:
         self._taken: set[str] = set()
         self._borrowed: set[str] = set()  # these stay the articles of the source that first gave them
         self._sources: set[str] = set()  # this one, and earlier versions of it under other names
+        self._is_recognised = False  # one of its drafts is much what a source of its name gave before
+        self.retitled: dict[str, str] = {}  # by key, the earlier title of a numbered row whose title changes
 
     def key_of(self, draft: Draft) -> str:
         return self._keys.get(identity_of(draft), draft.key)
@@ -50,25 +55,33 @@ class Origins:
             candidates.setdefault(article.origin.given_key, []).append(article)
         holders = {article.key: article for found in candidates.values() for article in found}
         holders |= articles.in_bulk([key for key in given if key not in holders], field_name="key")
+        self._is_recognised = self._is_recognised or any(
+            _gave(draft, article) and _is_alike(draft, article)
+            for draft in drafts
+            for article in candidates.get(draft.key, [])
+        )
         for draft in drafts:
             holder = holders.get(draft.key)
             key = self._choose(draft, [*candidates.get(draft.key, []), *filter(None, [holder])], holder)
             self._keys[identity_of(draft)] = key
             self._taken.add(key)
+            if _is_numbered(draft) and key in holders and holders[key].title != draft.title:
+                self.retitled[key] = holders[key].title
             self._sources.add(draft.source)
 
     def _choose(self, draft: Draft, candidates: list[Article], holder: Article | None) -> str:
         free = [article for article in candidates if article.key not in self._taken]
-        for article in free:
-            origin = _origin_of(article)
-            if origin and (origin.source, origin.part, origin.given_key) == (draft.source, draft.part, draft.key):
-                return article.key
+        if own := [article for article in free if _gave(draft, article)]:
+            alike = (article for article in own if _is_alike(draft, article))
+            if not draft.is_source_guessed or self._is_recognised:
+                return (own[0] if len(own) == 1 else next(alike, own[0])).key
         for article in free:
             if self._may_update(draft, article):
                 return article.key
         if not holder and draft.key not in self._taken:
             return draft.key
-        return f"{draft.key[:240]}-{sha256(f'{draft.source} {draft.part}'.encode()).hexdigest()[:8]}"
+        mark = sha256(f"{draft.source} {draft.part} {draft.title} {draft.body}".encode()).hexdigest()
+        return f"{draft.key[:240]}-{mark[:8]}"
 
     def _may_update(self, draft: Draft, article: Article) -> bool:
         origin = _origin_of(article)
@@ -116,6 +129,11 @@ def _batches(drafts: Sequence[Draft]) -> Iterator[Sequence[Draft]]:
 
 def _origin_of(article: Article) -> ArticleOrigin | None:
     return getattr(article, "origin", None)
+
+
+def _gave(draft: Draft, article: Article) -> bool:
+    origin = _origin_of(article)
+    return bool(origin and (origin.source, origin.part, origin.given_key) == (draft.source, draft.part, draft.key))
 
 
 def _is_lone_file(draft: Draft) -> bool:
