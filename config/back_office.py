@@ -35,9 +35,10 @@ class BackOfficeConfig(AdminConfig):
 
     def ready(self) -> None:
         super().ready()
-        from .user_screens import replace_stock_screens  # it needs the models
+        if self.apps.is_installed("sandy"):
+            from .user_screens import replace_stock_screens  # it needs the models
 
-        replace_stock_screens()
+            replace_stock_screens()
 
 
 class BackOffice(admin.AdminSite):
