@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from datetime import timedelta
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import cast
 
 from celery import shared_task
 from django.core.files import File
@@ -21,7 +22,7 @@ from .items import Item, SourceError
 from .pipeline import run_import
 from .readers import read_path, read_source
 from .report import Report
-from .web.options import CrawlOptions
+from .web.options import GivenOptions
 
 logger = logging.getLogger(__name__)
 
@@ -87,16 +88,17 @@ def run_job(job_id: int) -> None:
 
 def _items(job: ImportJob, scratch: Path) -> Iterable[Item]:
     if not job.is_upload:
-        options = _crawl_options(**job.options) if job.options else None
-        return read_source(job.source, trusted=False, dry_run=job.dry_run, options=options)
+        return read_source(job.source, trusted=False, dry_run=job.dry_run, options=_filled_in(**job.options))
     with scratch.open("wb") as file:
         for part in list(job.parts.order_by("pk").values_list("pk", flat=True)):
             file.write(UploadPart.objects.get(pk=part).data)
     return read_path(scratch, job.source, source=job.options.get("version_of", ""))
 
 
-def _crawl_options(include: list[str], exclude: list[str], selector: str) -> CrawlOptions:
-    return CrawlOptions(tuple(include), tuple(exclude), selector)
+def _filled_in(**fields: list[str] | str) -> GivenOptions:
+    """A field that was left empty keeps what the site has."""
+    given = {name: value if isinstance(value, str) else tuple(value) for name, value in fields.items() if value}
+    return cast(GivenOptions, given)
 
 
 class _Progress:

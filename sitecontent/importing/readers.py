@@ -14,12 +14,12 @@ from .folders import read_folder, read_zip
 from .formats import format_of
 from .items import AllOrNothing, Draft, Item, SourceError
 from .reconciling.source_names import shown_name, storable_name
-from .web.options import CrawlOptions
+from .web.options import GivenOptions
 from .web.site_reader import read_site
 
 
 def read_source(
-    source: str, *, trusted: bool, dry_run: bool = False, name: str = "", options: CrawlOptions | None = None
+    source: str, *, trusted: bool, dry_run: bool = False, name: str = "", options: GivenOptions | None = None
 ) -> Iterable[Item]:
     """Only a `trusted` source, one from the command line, may be a path or a URL with a private IP.
 

@@ -48,7 +48,7 @@ class ImportForm(forms.Form):
         label=_("Read only addresses that contain"),
         required=False,
         widget=_PATTERNS,
-        help_text=_("One to a line, with * for any text. Leave it empty to read every page."),
+        help_text=_("One pattern to a line, with * for any text. With none, every page is read."),
     )
     exclude = forms.CharField(label=_("Leave out addresses that contain"), required=False, widget=_PATTERNS)
     selector = forms.CharField(
@@ -106,8 +106,8 @@ class ImportForm(forms.Form):
         if upload:
             chosen = given["version_of"]
             job.options = {"version_of": _unused_name(source) if chosen == _SEPARATE else chosen}
-        elif (options := self._crawl_options()) != CrawlOptions():  # with none, a known site keeps its own
-            job.options = asdict(options)
+        else:
+            job.options = asdict(self._crawl_options())
         import_jobs.start(job, upload)
         return job
 

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
+from typing import TypedDict
 from urllib.parse import unquote, urlsplit
 
 from cssselect import SelectorError
@@ -17,6 +18,14 @@ MAX_CHARS = 500
 _ORIGIN = re.compile(r"^https?://[^/]*/?")
 _REGULAR_EXPRESSION = re.compile(r"[\\^$|]|\.\*|\.\+")
 _DIRECTION_MARKS = re.compile("[\u200e\u200f\u202a-\u202e\u2066-\u2069]")  # they come along when Hebrew is copied
+
+
+class GivenOptions(TypedDict, total=False):
+    """What an import says of a site's options. One that it does not name keeps its stored value."""
+
+    include: tuple[str, ...]
+    exclude: tuple[str, ...]
+    selector: str
 
 
 @dataclass(frozen=True)

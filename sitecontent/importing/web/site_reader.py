@@ -13,7 +13,7 @@ from sitecontent.text import normalise_text
 
 from .apis.wordpress import site_of_api
 from .crawl.site_pass import SitePass
-from .options import CrawlOptions
+from .options import GivenOptions
 from .polite_client import PoliteClient
 from .source_record import SourceRecord
 
@@ -25,11 +25,10 @@ def read_site(
     *,
     allow_private: bool = False,
     dry_run: bool = False,
-    options: CrawlOptions | None = None,
+    options: GivenOptions | None = None,
     heartbeat: Callable[[], None] = lambda: None,
 ) -> Iterator[Item]:
     """A site's pages. Unless this is a dry run, the URL is saved as a web source, with its `options`.
-    None stands for the options that it already has.
 
     Raises SourceError, while it is read, if the site cannot be read at all.
     """
@@ -37,11 +36,11 @@ def read_site(
         url = site_of_api(crawlable(url))
     except ValueError as error:
         raise SourceError(str(error)) from error
+    record = SourceRecord(url, options or {}, dry_run=dry_run)
     if options:
-        options.check()
+        record.options.check()
     allowed_to_all = getattr(settings, "IMPORT_PRIVATE_ADDRESSES", False)
     client = PoliteClient(allow_private=allow_private or allowed_to_all, heartbeat=heartbeat)
-    record = SourceRecord(url, options, dry_run=dry_run)
     crawl = SitePass(record, client)
     counts: Counter[str] = Counter()
     skipped: list[dict[str, str]] = []

@@ -1,11 +1,12 @@
 """The saved source behind an address, however that is spelt."""
 
+from dataclasses import replace
 from urllib.parse import urlsplit
 
 from sitecontent.importing.pages.page_urls import key_of
 from sitecontent.models import WebSource
 
-from .options import CrawlOptions
+from .options import CrawlOptions, GivenOptions
 
 
 def options_of(source: WebSource) -> CrawlOptions:
@@ -17,12 +18,12 @@ def _lines(text: str) -> tuple[str, ...]:
 
 
 class SourceRecord:
-    def __init__(self, url: str, options: CrawlOptions | None, *, dry_run: bool) -> None:
+    def __init__(self, url: str, given: GivenOptions, *, dry_run: bool) -> None:
         self.url, self.is_dry_run = url, dry_run
         alike = (each for each in WebSource.objects.order_by("id") if key_of(each.address) == key_of(url))
         self.source = min(alike, key=lambda each: each.address != url, default=None)
-        self.options = options or (options_of(self.source) if self.source else CrawlOptions())
-        self._has_new_options = options is not None
+        self.options = replace(options_of(self.source) if self.source else CrawlOptions(), **given)
+        self._given = given
         self._is_saved = False
 
     def saved(self) -> WebSource:
@@ -33,9 +34,10 @@ class SourceRecord:
             if urlsplit(self.source.address).hostname != urlsplit(self.url).hostname:
                 self.update(allow_private=False)  # it was given for the other name
             self.update(address=self.url)
-            if self._has_new_options:
+            if self._given:
                 include, exclude = "\n".join(self.options.include), "\n".join(self.options.exclude)
-                self.update(include=include, exclude=exclude, selector=self.options.selector)
+                stored = {"include": include, "exclude": exclude, "selector": self.options.selector}
+                self.update(**{name: stored[name] for name in self._given})
         return self.source
 
     def update(self, **values: object) -> None:

@@ -8,7 +8,7 @@ from django.utils import translation
 from sitecontent.importing import Report, SourceError, read_source, run_import
 from sitecontent.importing.formats import SUFFIXES
 from sitecontent.importing.readers import is_address
-from sitecontent.importing.web.options import CrawlOptions
+from sitecontent.importing.web.options import GivenOptions
 from sitecontent.management.content_command import ContentCommand
 from sitecontent.management.report_lines import outcome_lines, warning_lines
 
@@ -25,7 +25,7 @@ class Command(ContentCommand):
         files = parser.add_argument_group("files")
         files.add_argument("--name", default="", help="what the source is remembered by; default: its path")
         files.add_argument("--unpublish-absent", action="store_true", help="unpublish what it once held, and lacks now")
-        site = parser.add_argument_group("a site (remembered for the nightly sync)")
+        site = parser.add_argument_group("a site (each is remembered until it is given again; '' clears it)")
         site.add_argument("--include", action="append", metavar="PATTERN", help="read only matching addresses")
         site.add_argument("--exclude", action="append", metavar="PATTERN", help="leave out matching addresses")
         site.add_argument("--selector", metavar="CSS", help="where a page's main text is")
@@ -65,12 +65,15 @@ class Command(ContentCommand):
             self.stderr.write(f"{report.read:,} read...", style_func=str)
 
 
-def _crawl_options(given: dict[str, Any]) -> CrawlOptions | None:
-    """None keeps what the site was last read with. An empty value clears it."""
-    if all(given[name] is None for name in ("include", "exclude", "selector")):
-        return None
-    include, exclude = (tuple(filter(None, given[name] or ())) for name in ("include", "exclude"))
-    return CrawlOptions(include, exclude, given["selector"] or "")
+def _crawl_options(given: dict[str, Any]) -> GivenOptions:
+    """An empty value clears that option."""
+    options: GivenOptions = {}
+    for name in ("include", "exclude"):
+        if given[name] is not None:
+            options[name] = tuple(filter(None, given[name]))
+    if given["selector"] is not None:
+        options["selector"] = given["selector"]
+    return options
 
 
 def _printable(line: str) -> str:

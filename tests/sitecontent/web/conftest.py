@@ -7,7 +7,6 @@ from django.utils import translation
 
 from sitecontent.importing import run_import
 from sitecontent.importing.web import polite_client
-from sitecontent.importing.web.options import CrawlOptions
 from sitecontent.importing.web.site_reader import read_site
 
 from .apis import WordPress, Zendesk
@@ -72,8 +71,7 @@ def site():
 @pytest.fixture
 def crawl(db):
     def run(address, allow_private=True, dry_run=False, overwrite=False, **chosen):
-        options = CrawlOptions(**chosen) if chosen else None
-        items = read_site(address, allow_private=allow_private, dry_run=dry_run, options=options)
+        items = read_site(address, allow_private=allow_private, dry_run=dry_run, options=chosen)
         return run_import(items, dry_run=dry_run, overwrite=overwrite)
 
     return run

@@ -1,11 +1,12 @@
 """Patterns, the selector, and the page on which they are changed."""
 
 import pytest
+from django.core.management import call_command
 from django.urls import reverse
 
 from sandy.admin.common.roles import CONTENT_TEAM, SUPPORT
 from sitecontent.admin import web_source_screen
-from sitecontent.importing import SourceError
+from sitecontent.importing import SourceError, import_jobs
 from sitecontent.importing.pages.page_urls import crawlable
 from sitecontent.importing.web import memory
 from sitecontent.importing.web.options import CrawlOptions
@@ -65,6 +66,31 @@ def test_excluding_most_of_a_site_unpublishes_it_until_it_is_let_in_again(site, 
     assert published() == ["a"]
     crawl(start, exclude=())
     assert len(published()) == 7
+
+
+def stored_options():
+    return WebSource.objects.values_list("include", "exclude", "selector").get()
+
+
+def test_the_command_changes_only_the_options_that_it_is_given(site, crawl):
+    crawl(start := site.pages("a", "b"), include=("/*",), exclude=("/b",))
+    call_command("content_import", start, "--selector", "body")
+    assert (stored_options(), published()) == (("/*", "/b", "body"), ["a"])
+    call_command("content_import", start, "--exclude", "")
+    assert (stored_options(), published()) == (("/*", "", "body"), ["a", "b"])
+    call_command("content_import", start, "--selector", "")
+    assert stored_options() == ("/*", "", "")
+
+
+def test_an_empty_field_of_the_import_form_keeps_what_is_stored(site, crawl, admin_client, settings, monkeypatch):
+    settings.IMPORT_PRIVATE_ADDRESSES = True
+    monkeypatch.setattr(import_jobs, "start_task", lambda task, pk, is_long: task(pk))
+    crawl(start := site.pages("a", "b"), exclude=("/b",))
+    form = reverse("admin:sitecontent_importjob_add")
+    admin_client.post(form, {"address": start, "selector": "body"})
+    assert (stored_options(), published()) == (("", "/b", "body"), ["a"])
+    admin_client.post(form, {"address": start, "exclude": "/a"})
+    assert (stored_options(), published()) == (("", "/a", "body"), ["b"])
 
 
 def test_patterns_that_leave_no_page_unpublish_nothing(site, crawl):
