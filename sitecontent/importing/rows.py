@@ -15,6 +15,7 @@ from sitecontent.writing import clean_change
 from .draft_marks import read_marks, truth_of
 from .files import BAD_CHARACTER
 from .items import Draft, SourceError
+from .titles import has_struck_text, is_struck_out, plain_title
 
 MADE_KEY_CHARS = 80  # a model reads every key, and has to copy one
 _KINDS = {kind: kind for kind in Kind.values} | {"מדריך": "guide", "אינטגרציה": "integration", "בלוג": "blog"}
@@ -50,6 +51,12 @@ def draft_from_row(row: Mapping[str, object], notes: Iterable[str] = ()) -> Draf
     if change["published"]:
         change["published"], about_marks = read_marks(given)
         notes = [*notes, *about_marks]
+    if is_struck_out(change["title"]):
+        change["published"] = False
+        notes = [*notes, _("Its title is struck out, so it is taken as cancelled and is unpublished.")]
+    elif has_struck_text(change["title"]):
+        notes = [*notes, _("Struck-out words were left out of the title.")]
+    change["title"] = plain_title(change["title"])
     if any(BAD_CHARACTER in change.get(name, "") for name in TEXT_FIELDS):
         notes = [*notes, _("Some characters are damaged, and show as %(sign)s.") % {"sign": BAD_CHARACTER}]
     return Draft(**change, notes=tuple(notes))

@@ -1,7 +1,8 @@
 """A stand-in summary, from an article's opening."""
 
 import re
-from itertools import pairwise
+from itertools import islice, pairwise
+from typing import Any
 
 from markdown_it import MarkdownIt
 
@@ -12,6 +13,8 @@ SUMMARY_CHARS = 240
 _ENOUGH_CHARS = 80
 _OPENING_CHARS = 2000
 _STRUCK = re.compile(r"~~[^~\n]{1,500}~~")
+_DEFINITION = re.compile(r"^ {0,3}\[(?!\^)[^\[\]\n]{1,200}\]:\s{0,20}\S.{0,2000}", re.MULTILINE)
+_MAX_DEFINITIONS = 2000
 _BLOCKS = MarkdownIt("js-default").disable("inline")  # only the few blocks that are used get parsed further
 _INLINE = MarkdownIt("js-default")
 
@@ -21,9 +24,10 @@ def summary_of(body: str, title: str) -> str:
     tokens = _BLOCKS.parse(without_page_marks(body)[:_OPENING_CHARS])
     blocks = [(opening.tag, inline.content) for opening, inline in pairwise(tokens) if inline.type == "inline"]
     paragraphs = [text for tag, text in blocks if tag == "p"]
+    definitions = link_definitions(body)
     summary = ""
     for markdown in paragraphs or [text for _tag, text in blocks]:
-        text = plain_text(_STRUCK.sub("", markdown))  # a summary has no way to show that a price is no more
+        text = plain_text(_STRUCK.sub("", markdown), definitions)  # a summary cannot show that a price is no more
         if text != title.strip():
             summary = f"{summary} {text}".strip()
         if len(summary) >= _ENOUGH_CHARS:
@@ -31,9 +35,18 @@ def summary_of(body: str, title: str) -> str:
     return _shortened(summary)
 
 
-def plain_text(markdown: str) -> str:
+def link_definitions(body: str) -> dict[str, Any]:
+    """What `[text][label]` refers to, by label. They may stand anywhere in the body."""
+    found: dict[str, Any] = {"references": {}}
+    if "]:" in body:
+        _BLOCKS.parse("\n\n".join(line[0] for line in islice(_DEFINITION.finditer(body), _MAX_DEFINITIONS)), found)
+    return dict(found["references"])
+
+
+def plain_text(markdown: str, definitions: dict[str, Any] | None = None) -> str:
     """Plain text cannot strike, so what is struck is left out."""
-    parts = (part for token in _INLINE.parseInline(markdown) for part in unstruck(token) if part.type != "image")
+    tokens = _INLINE.parseInline(markdown, {"references": definitions} if definitions else {})
+    parts = (part for token in tokens for part in unstruck(token) if part.type != "image")
     return " ".join("".join(" " if part.type.endswith("break") else part.content for part in parts).split())
 
 

@@ -15,6 +15,7 @@ from sitecontent.importing.items import Draft, SourceError
 
 from .common.documents import draft_from_document
 from .common.hidden_markup import without_hidden
+from .common.unshown_markdown import with_boxes_and_pictures_as_text
 
 MAX_FRONT_MATTER_CHARS = 50_000
 _DATE = re.compile(r"\d{4}-\d\d-\d\d")
@@ -51,7 +52,8 @@ def read_markdown(data: bytes, name: str) -> list[Draft]:
     if "_drafts" in name.split("/"):  # where Jekyll keeps them
         marks["draft"] = True
     body, notes = without_hidden(body, is_page=True)
-    return [draft_from_document(name, body, marks | row, notes)]
+    body, about_pictures = with_boxes_and_pictures_as_text(body)
+    return [draft_from_document(name, body, marks | row, notes + about_pictures)]
 
 
 def split_front_matter(text: str) -> tuple[dict[str, object], str]:

@@ -16,6 +16,7 @@ from .paragraphs import with_paragraphs
 from .shortcodes import without_shortcodes
 
 _TAG = re.compile(r"</?[a-z][^<>]*>", re.IGNORECASE)
+_STRUCK = re.compile(r"<(del|s|strike)(?:\s[^<>]*)?>.{0,1000}?</\1>", re.IGNORECASE | re.DOTALL)
 
 
 def draft_of_post(
@@ -50,4 +51,5 @@ def draft_of_post(
 
 
 def _plain(markup: str) -> str:
+    markup = _STRUCK.sub("", markup)  # plain text cannot strike
     return " ".join(unescape(_TAG.sub("", markup.replace("<br", " <br"))).split())

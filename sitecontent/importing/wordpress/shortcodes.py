@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from html import escape, unescape
+from urllib.parse import unquote
 
 from .stripped import Stripped
 
@@ -19,6 +20,10 @@ _STARTS_A_LINE = re.compile(r"[ \t]*(?:\n|</?(?:p|div)>|<!--|\[|\Z)")
 _BUILT_IN = {"audio", "caption", "embed", "gallery", "playlist", "video", "wp_caption"}
 _LABELS = ("title", "heading", "question", "label", "tab_title")
 _TEXTS = ("text", "button_text", "content", "subhead", "description")
+_ADDRESSES = ("button_url", "button_link", "link", "url", "href", "link_url")
+_LINKABLE = re.compile(r"https?://|mailto:|tel:|/", re.IGNORECASE)
+_BUTTON = re.compile("button|btn|link")
+_ONE_LINE = re.compile(r"\n?(?:[^\[\n<]|</?(?:b|i|em|strong|span)\b){1,500}\n?")
 _BOX = re.compile(r"(?:^|[_-])(?:row|column|col|section|text|tabs?|toggle|accordion|item|box|caption|half|third)")
 _CODE = {"code", "sourcecode"}
 _NOT_TEXT = {"vc_raw_html", "vc_raw_js", "contact-form"}
@@ -53,6 +58,9 @@ def without_shortcodes(markup: str, *, is_rendered: bool) -> Stripped:
             if name in _NOT_TEXT:
                 result.dropped.append(name)
             result.had_hidden_text |= name not in _NOT_TEXT
+            position = closer.end()
+        elif closer and (button := _wrapping_button(tag, closer)):
+            pieces.append(button)
             position = closer.end()
         else:
             words = _own_words(tag, wraps=bool(closer))
@@ -108,8 +116,32 @@ def _is_hidden(tag: re.Match[str]) -> bool:
 def _own_words(tag: re.Match[str], *, wraps: bool) -> str:
     """Page builders keep a tab's label, a question or a short text in an attribute."""
     given = _attributes(tag)
+    address = _address(given)
+    on_button = ""
+    if address:
+        names = ("button_text",) if wraps else ("button_text", "text", *_LABELS)
+        on_button = next((given.pop(name) for name in names if given.get(name)), "")
     texts = [given[name] for name in _TEXTS if given.get(name)]
     # On a lone tag, such as a form's, a title is often only its name in the dashboard.
-    labels = [given[name] for name in _LABELS if given.get(name)] if wraps or texts else []
+    labels = [given[name] for name in _LABELS if given.get(name)] if wraps or texts or on_button else []
     blocks = [f"<h3>{escape(label)}</h3>" for label in labels[:1]] + [f"<p>{escape(text)}</p>" for text in texts]
+    if address and (on_button or blocks or wraps):
+        blocks.append(f'<p><a href="{escape(address)}">{escape(on_button or address)}</a></p>')
     return f"\n\n{''.join(blocks)}\n\n" if blocks else ""
+
+
+def _wrapping_button(tag: re.Match[str], closer: re.Match[str]) -> str:
+    """The link that `[button url="…"]words[/button]` draws, if it is one."""
+    address = _address(_attributes(tag)) if _BUTTON.search(tag["name"].lower()) else ""
+    words = _ONE_LINE.fullmatch(tag.string, tag.end(), closer.start()) if address else None
+    return f'<a href="{escape(address)}">{words[0].strip()}</a>' if words and words[0].strip() else ""
+
+
+def _address(given: dict[str, str]) -> str:
+    for name in _ADDRESSES:
+        address = given.get(name, "")
+        if address.startswith("url:"):  # WPBakery packs it with the link's title and target
+            address = unquote(address.removeprefix("url:").partition("|")[0])
+        if _LINKABLE.match(address):
+            return address
+    return ""

@@ -94,8 +94,8 @@ def test_hidden_columns_give_no_text_but_their_keys_and_marks_count():
     (first, second), _skipped = read(rows, lambda sheet: sheet.column_dimensions.group("C", "E", hidden=True))
     assert (first.key, first.summary, first.published, second.notes) == ("k", "", False, ())
     assert first.notes[1:] == (
-        "Hidden columns were left out, in every row: תקציר.",
-        "These columns were not imported, in any row: אחראי.",
+        "About the whole of “a.xlsx” – Hidden columns that were left out: תקציר.",
+        "About the whole of “a.xlsx” – Columns that were not imported: אחראי.",
     )
 
 
@@ -111,8 +111,28 @@ def test_struck_text_stays_struck_and_the_key_does_not_change():
         sheet["A3"].font = sheet["B3"].font = Font(strike=True)
 
     drafts, _skipped = read([HEADER, ["מחיר", ""], ["ישן", "אחת\nשתיים"]], adjust)
-    assert texts(drafts) == [("מחיר", "~~320 ₪~~ 250 ₪"), ("~~ישן~~", "~~אחת~~\n~~שתיים~~")]
+    assert texts(drafts) == [("מחיר", "~~320 ₪~~ 250 ₪"), ("ישן", "~~אחת~~\n~~שתיים~~")]
     assert drafts[1].key == "row:ישן"
+
+
+@pytest.mark.parametrize("struck", [["A2", "B2"], ["A2"], ["B2"]])
+def test_a_row_that_is_struck_out_is_cancelled(struck):
+    def adjust(sheet):
+        for place in struck:
+            sheet[place].font = Font(strike=True)
+
+    (sale, other), _skipped = read([HEADER, ["יש מבצע?", "כן."], ["פתוח?", "כן."]], adjust)
+    assert (sale.title, sale.published, other.published) == ("יש מבצע?", False, True)
+    assert ["cancelled" in note for note in sale.notes] == [True]
+
+
+def test_one_struck_answer_of_several_cancels_nothing_else():
+    def adjust(sheet):
+        sheet.merge_cells("A2:A3")
+        sheet["B2"].font = Font(strike=True)
+
+    (draft,), _skipped = read([HEADER, ["מחיר?", "90"], [None, "70"]], adjust)
+    assert (draft.body, draft.published) == ("~~90~~\n\n70", True)
 
 
 @pytest.mark.parametrize(("cell", "reason"), [("=1+1", "no saved result"), ("#REF!", "#REF!")])

@@ -4,6 +4,7 @@ import pytest
 
 from sitecontent.importing import SourceError
 from sitecontent.importing.formats import format_of
+from sitecontent.importing.summaries import summary_of
 
 TEXT = "בימים ראשון עד חמישי אנחנו פתוחים לקהל."
 
@@ -111,3 +112,60 @@ def test_one_bad_byte_is_replaced_and_noted(name, layout, bad):
 def test_what_is_not_text_is_refused():
     with pytest.raises(SourceError, match="not text"):
         read("a.md", bytes(range(256)) * 4)
+
+
+@pytest.mark.parametrize(
+    ("written", "title"),
+    [
+        ("מנוי ~~320~~ 240", "מנוי 240"),
+        ("## **חשוב:** על *ביטול* ו**החזר**", "חשוב: על ביטול והחזר"),
+        ("[**טופס**](https://shop.example/a) _חדש_ `a*b*`", "טופס חדש a*b*"),
+        *((plain, plain) for plain in ("חייגו *6050 או 6051*", "2*3*4", "__init__", "a_b_c", "C# [בטא](חדש)", "#1")),
+    ],
+)
+def test_a_title_loses_its_markdown_marks_and_nothing_else(written, title):
+    files = {
+        "a.md": f"---\ntitle: '{written}'\n---\n{TEXT}",
+        "a.csv": f"title,body\n{written},{TEXT}",
+        "a.jsonl": json.dumps({"key": "k", "title": written, "body": TEXT}),
+    }
+    assert [read(*file)[0].title for file in files.items()] == [title] * 3
+
+
+@pytest.mark.parametrize(
+    ("written", "body", "is_noted"),
+    [
+        ("נקודה.%%הערה פנימית%%", "נקודה.", True),
+        ("א\n%%\nסוד\n\nעוד סוד\n%%\nב", "א\nב", True),
+        (
+            "- [x] שטיפה\n  1. [ ] גרירה\n- [x](/a)",
+            "- ☑ שטיפה\n  1. ☐ גרירה\n- [x](/a)",
+            False,
+        ),
+        ('ראו ![מפת הגעה](img/map(1).png "מפה")', "ראו מפת הגעה", True),
+        ("![מפה][m]\n\n[m]: map.png", "מפה\n\n[m]: map.png", True),
+        ("ראו![[map.png|300]]", "ראו", True),
+        *(
+            (kept, kept, False)
+            for kept in (
+                "שלום %%FIRST_NAME%%, הנחה של 5%% או 10%%.",
+                "`%%א%%` `![א](a.png)`\n\n```\n%% ב %%\n- [x] ![ג](a.png)\n```",
+                "![א](https://shop.example/a.png) ![ב](/media/b.png) חדש![1]",
+            )
+        ),
+    ],
+)
+def test_markdown_is_published_as_its_author_saw_it(written, body, is_noted):
+    (draft,) = read("a.md", written)
+    assert (draft.body, bool(draft.notes)) == (body, is_noted)
+
+
+def test_a_reference_link_is_only_its_words_in_a_title_and_a_summary():
+    (draft,) = read("a.md", f"# על [המועדון][p]\nראו [נקודות][P] ו[p].\n\n## {TEXT * 60}\n\n[p]: points.md")
+    assert (draft.title, summary_of(draft.body, draft.title)) == ("על המועדון", "ראו נקודות וp.")
+
+
+def test_row_numbers_are_neither_keys_nor_lost_content():
+    (draft,) = read("סניף.csv", "ID,שאלה,תשובה,מחיר\n1,פתוח?,כן,5")
+    assert draft.key == "row:פתוח"
+    assert draft.notes == ("About the whole of “סניף.csv” – Columns that were not imported: מחיר.",)

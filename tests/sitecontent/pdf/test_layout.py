@@ -1,3 +1,5 @@
+import pytest
+
 from tests.support.pdfs import NAMES, english, hebrew, line, pdf
 
 from .reading import extracted, text_of
@@ -115,3 +117,21 @@ def test_a_strike_out_comment_is_kept_and_a_script_link_is_not():
 def test_english_names_listed_from_the_right_keep_their_order():
     listed = "מקבלים {Visa}, {Diners Club}, {Amex} וגם {PayPal, Bit} באתר"
     assert text_of(pdf([hebrew(listed, 200)])) == "מקבלים Visa, Diners Club, Amex וגם PayPal, Bit באתר"
+
+
+@pytest.mark.parametrize("corner", ["אזור", ""])
+@pytest.mark.parametrize("inset", [0, 130], ids=["cells at the start", "cells at the end"])
+def test_centred_headings_of_a_table_without_lines_stay_over_their_values(corner, inset):
+    rows = [(corner, "ימי אספקה", "עלות"), ("צפון", "2", "חינם"), ("אילת", "10", "120")]
+    starts = (550, 380, 210)
+    page = [hebrew(cell, 200, x - 85 + 2.5 * len(cell)) for cell, x in zip(rows[0], starts, strict=True) if cell]
+    for y, row in zip((215, 230), rows[1:], strict=True):
+        page += [hebrew(cell, y, x - inset) for cell, x in zip(row, starts, strict=True)]
+    header, _rule, *values = text_of(pdf(page)).splitlines()
+    assert [tuple(cell.strip() for cell in row.split("|")[1:-1]) for row in (header, *values)] == rows
+
+
+def test_an_empty_column_of_a_table_without_lines_stays_a_column():
+    rows = [("שם", "חתימה", "כיתה"), ("דנה", "", "א"), ("רון", "", "ב")]
+    cells = [(cell, 200 + 15 * y, 550 - 150 * x) for y, row in enumerate(rows) for x, cell in enumerate(row) if cell]
+    assert text_of(pdf([hebrew(*cell) for cell in cells])).startswith("| שם | חתימה | כיתה |\n")

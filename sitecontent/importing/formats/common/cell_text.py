@@ -8,6 +8,7 @@ from sitecontent.models.articles import MAX_BODY_CHARS
 
 from .hidden_markup import without_hidden
 from .table_rows import RichCell
+from .unshown_markdown import with_boxes_and_pictures_as_text
 
 _HTML = re.compile(r"</(?:p|div|ul|ol|table|h[1-6]|a|b|strong|span|script)>|<br ?/?>", re.IGNORECASE)
 _LINKABLE = re.compile(r"(?:https?|mailto|tel):|[^:#\\]+(?:#.*)?$", re.IGNORECASE)  # or a path to another file
@@ -22,6 +23,8 @@ def markdown_of(cell: RichCell) -> tuple[str, list[str]]:
     # Help desks export their articles as HTML. Markdown that only quotes some, as code, is left alone.
     if _HTML.search(body) and (body.startswith("<") or "`" not in body):
         body = markdown_from_html(body)
+    body, about_pictures = with_boxes_and_pictures_as_text(body)
+    notes += about_pictures
     if not body or not is_linked(cell) or cell.link.removeprefix("mailto:").rstrip("/") in body:
         return body, notes
     if "\n" in body or "](" in body:  # a link's label is one line

@@ -8,17 +8,19 @@ from django.utils.translation import gettext as _
 from markdown_it import MarkdownIt
 
 _BLOCKS = MarkdownIt("commonmark").disable("inline")
-_HINT = re.compile(r"<!--|\{/\*|\{%|\]: *(?:#|<>)|<(?:script|style|template)|hidden|display\s*:", re.IGNORECASE)
+_HINT = re.compile(r"<!--|%%|\{/\*|\{%|\]: *(?:#|<>)|<(?:script|style|template)|hidden|display\s*:", re.IGNORECASE)
 _START = re.compile(
     r"""
       (?P<shown> \\[<`] | (?<!`)(?P<ticks>`{1,5})(?!`) (?:(?!\n\s*\n).){1,1000}? (?<!`)(?P=ticks)(?!`) )
-    | (?P<comment> <!-- | \{/\* | \{%-?\ *comment\ *-?%\} )
+    | (?P<percents> (?-i:%%[A-Z][A-Z_]{1,50}%%) | (?<=\d)%%(?=[\s.,)]) | %{3,} )  # a placeholder, or percent signs
+    | (?P<comment> <!-- | %% | \{/\* | \{%-?\ *comment\ *-?%\} )
     | (?P<label> ^\[[^\]\n]{1,50}\]:\ *(?:\#|<>)\ +[("'][^\n]* )
     | <(?P<tag>[a-z][a-z0-9-]{0,30})(?:\s[^<>]{0,2000})?>
     """,
     re.VERBOSE | re.IGNORECASE | re.MULTILINE | re.DOTALL,
 )
 _COMMENT_ENDS = {"<!": re.compile("-->"), "{/": re.compile(r"\*/\}"), "{%": re.compile(r"\{%-? *endcomment *-?%\}")}
+_COMMENT_ENDS["%%"] = re.compile("%%")  # Obsidian's
 _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 _NEVER_SHOWN = ("script", "style", "template")
 _EMPTY_TAGS = ("img", "input", "br", "hr", "source", "embed", "link", "meta")
@@ -27,11 +29,11 @@ _EMPTY_TAGS = ("img", "input", "br", "hr", "source", "embed", "link", "meta")
 def without_hidden(text: str, *, is_page: bool = False) -> tuple[str, list[str]]:
     """The text, and a note if anything was left out. Code is left alone.
 
-    Only a page's scripts and styles are its own. In a cell or a field, they are a sample for the reader.
+    Only a page's scripts, styles and %% comments are its own. In a cell or a field, they are a sample for the reader.
     """
     if not _HINT.search(text):
         return text, []
-    code = _code_blocks(text)
+    code = code_blocks(text)
     unclosed: set[str] = set()
     kept, kept_from, at = [], 0, 0
     while found := _START.search(text, at):
@@ -41,6 +43,8 @@ def without_hidden(text: str, *, is_page: bool = False) -> tuple[str, list[str]]
             continue
         at = found.end()
         if found["shown"] or (found["tag"] and not _hides(found, is_page)):
+            continue
+        if found["percents"] or (found["comment"] == "%%" and not is_page):
             continue
         if not found["label"]:
             end = _end_of(found, unclosed)
@@ -59,7 +63,7 @@ def without_hidden(text: str, *, is_page: bool = False) -> tuple[str, list[str]]
     return "".join([*kept, text[kept_from:]]), [_("Comments or hidden HTML were left out.")]
 
 
-def _code_blocks(text: str) -> list[int]:
+def code_blocks(text: str) -> list[int]:
     """Where each starts and ends, in order."""
     lines = [0, *(found.end() for found in re.finditer(r"\r\n?|\n", text)), len(text)]
     blocks = (token.map for token in _BLOCKS.parse(text) if token.type in ("fence", "code_block"))

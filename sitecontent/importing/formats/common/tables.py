@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from sitecontent.importing.draft_marks import is_mark
 from sitecontent.importing.items import Draft, Item, Skipped, SourceError
 from sitecontent.importing.rows import RowError, draft_from_row, made_key
+from sitecontent.importing.titles import is_struck_out
 
 from .cell_text import is_linked, link, markdown_of
 from .table_rows import RichCell, TableRow
@@ -27,6 +28,8 @@ HEADERS = {
 }
 # A hidden column of any other field still counts: hiding the keys or the statuses must not publish or rename a row.
 _SHOWN_FIELDS = ("title", "body", "summary", "url")
+# These only number the rows, so nothing is lost with them. As keys, they would rename the articles already stored.
+_ROW_NUMBERS = ("id", "#", "no.", "מס'", "מס׳", 'מס"ד', "מס״ד", "מספר סידורי")
 
 
 def find_header(rows: Iterator[TableRow]) -> TableRow | None:
@@ -47,7 +50,8 @@ def read_rows(
         yield Skipped(name, _("Its column of titles or of text is hidden."))
         return
     marks = {cell: at for at, cell in enumerate(header.cells) if is_mark(cell) and at not in columns.values()}
-    accounted = {*columns.values(), *marks.values()}
+    numbering = (at for at, cell in enumerate(header.cells) if cell.strip().lower() in _ROW_NUMBERS)
+    accounted = {*columns.values(), *marks.values(), *numbering}
     table_notes = header.notes
     first_rows: dict[str, int] = {}
     for row, *continuations in _articles(header, rows, columns["title"]):
@@ -62,6 +66,11 @@ def read_rows(
         accounted.update(unread)
         notes = (*table_notes, *_unread_notes(header, unread, hidden_columns))
         table_notes = ()
+        # The report shows them under this row's article.
+        notes = tuple(_("About the whole of “%(name)s” – %(note)s") % {"name": name, "note": note} for note in notes)
+        if draft.published and is_struck_out(draft.body):
+            notes = (_("All its text is struck out, so it is taken as cancelled and is unpublished."), *notes)
+            draft = replace(draft, published=False)
         yield replace(draft, notes=draft.notes + notes, part=name)
 
 
@@ -93,7 +102,14 @@ def _articles(header: TableRow, rows: Iterable[TableRow], title: int) -> Iterato
         yield article
 
 
-def _draft(row: TableRow, continuations: list[TableRow], columns: dict[str, int], marks: dict[str, int]) -> Draft:
+def _draft(
+    row: TableRow,
+    continuations: list[TableRow],
+    columns: dict[str, int],
+    marks: dict[str, int],
+    *,
+    is_continuation: bool = False,
+) -> Draft:
     if row.is_hidden:
         raise RowError(_("The row is hidden."))
     if row.problem:
@@ -103,7 +119,7 @@ def _draft(row: TableRow, continuations: list[TableRow], columns: dict[str, int]
     values = {field: cell.text.strip() for field, cell in cells.items()}
     title = " ".join(values["title"].split())
     values["key"] = values.get("key") or made_key("row", title.casefold().rstrip("? ").replace(" ", "-"))
-    values["title"] = " ".join(cells["title"].marked.split()) or title
+    values["title"] = title if is_continuation else " ".join(cells["title"].marked.split()) or title
     if "summary" in cells:
         values["summary"] = cells["summary"].marked or values["summary"]
     if "url" in cells and cells["url"].link.lower().startswith(("http://", "https://")):
@@ -114,7 +130,7 @@ def _draft(row: TableRow, continuations: list[TableRow], columns: dict[str, int]
         cell = more.cell(columns["body"])
         if cell.is_from_above or not (cell.text.strip() or cell.fault):
             continue
-        part = _draft(more, [], columns, marks)
+        part = _draft(more, [], columns, marks, is_continuation=True)
         if part.published:
             parts.append(part.body)
             notes += part.notes
@@ -146,6 +162,6 @@ def _unread_notes(header: TableRow, unread: list[int], hidden: Collection[int]) 
         return {"names": ", ".join(" ".join(header.text(at)[:50].split()) or f"#{at + 1}" for at in columns)}
 
     if columns := [at for at in unread if at in hidden]:
-        yield _("Hidden columns were left out, in every row: %(names)s.") % names(columns)
+        yield _("Hidden columns that were left out: %(names)s.") % names(columns)
     if columns := [at for at in unread if at not in hidden]:
-        yield _("These columns were not imported, in any row: %(names)s.") % names(columns)
+        yield _("Columns that were not imported: %(names)s.") % names(columns)

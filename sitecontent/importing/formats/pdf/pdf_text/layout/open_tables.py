@@ -5,6 +5,7 @@ from statistics import median
 
 from ..values import Box, Cell, Grid, Piece
 from .gutters import Row, Strip, gutters_in, is_divided, split_at, step_between
+from .table_headings import between_cells
 
 # In ems, from one baseline to the next.
 HALF_LINE = 0.95  # a short cell is centred beside a wrapped one
@@ -36,7 +37,7 @@ def find_table(rows: list[Row], right_to_left: bool, size: float, dividers: list
         end += 1
     lines = rows[start:end]
     left, right = min(row[0].left for row in lines), max(row[-1].right for row in lines)
-    cells = _cells(lines, gutters, right_to_left, dividers)
+    cells = _cells(lines, between_cells(gutters, lines, right_to_left), right_to_left, dividers)
     return Grid(cells, left, right, lines[0][0].baseline, lines[-1][0].baseline), start, end
 
 
