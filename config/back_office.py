@@ -4,6 +4,7 @@ from collections.abc import Awaitable, Callable
 from typing import Any, cast
 
 from asgiref.sync import iscoroutinefunction, markcoroutinefunction
+from django.apps import apps
 from django.conf import settings
 from django.contrib import admin
 from django.contrib.admin.apps import AdminConfig
@@ -35,7 +36,7 @@ class BackOfficeConfig(AdminConfig):
 
     def ready(self) -> None:
         super().ready()
-        if self.apps.is_installed("sandy"):
+        if apps.is_installed("sandy"):
             from .user_screens import replace_stock_screens  # it needs the models
 
             replace_stock_screens()
