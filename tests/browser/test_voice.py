@@ -195,7 +195,7 @@ def test_pressing_typing_or_closing_stops_her(widget, how):
 
 
 def test_speaking_over_her_stops_her_and_asks_the_next_question_once_the_text_is_complete(widget, sandy, say):
-    sandy.serve("/sandy/api/chat", "text/event-stream", START, 6.0, done(ANSWER), **CORS)
+    sandy.serve("/sandy/api/chat", "text/event-stream", START, 3.0, ": alive\n\n", 3.0, done(ANSWER), **CORS)
     say([*syllables(2), *silence(2.5)] * 5)
     widget.open().press().reach("speaking").reach("recording")
     expect(widget.questions).to_have_count(2)

@@ -2,6 +2,7 @@ import pytest
 
 from sandy.models import Config
 from tests.support.help_desk import Supporter
+from tests.support.receivers import set_mail_server
 
 
 @pytest.fixture
@@ -17,4 +18,4 @@ def yossi(db):
 
 @pytest.fixture
 def no_mail_server(settings):
-    settings.EMAIL_BACKEND = "django.core.mail.backends.dummy.EmailBackend"
+    set_mail_server(settings, "localhost", 25)
