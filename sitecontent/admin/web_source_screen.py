@@ -6,7 +6,7 @@ from typing import Any
 from django import forms
 from django.contrib import admin
 from django.core.exceptions import ValidationError
-from django.db.models import Count, QuerySet
+from django.db.models import Q, QuerySet
 from django.forms import BaseForm
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.template.loader import render_to_string
@@ -15,15 +15,16 @@ from django.utils.translation import gettext_lazy as _
 
 from sandy_background import start_task
 from sitecontent.importing import SourceError
-from sitecontent.importing.pages.page_urls import readable
+from sitecontent.importing.pages.page_urls import Scope, readable
+from sitecontent.importing.web.crawl.contacts import contact_key
 from sitecontent.importing.web.site_reader import MAX_LISTED
 from sitecontent.importing.web.source_record import options_of
-from sitecontent.importing.web.syncing import sync_source
+from sitecontent.importing.web.syncing import MAX_NAMED, sync_source
 from sitecontent.models import Article, WebSource
 
 from .merging import MergingAdmin
 
-_CRAWLED = {"draft": _("Pages read"), "unchanged": _("Not modified"), "gone": _("Gone"), "skipped": _("Skipped")}
+_CRAWLED = {"draft": _("Articles read"), "unchanged": _("Not modified"), "gone": _("Gone"), "skipped": _("Skipped")}
 _WRITTEN = {
     "created": _("Created"),
     "changed": _("Changed"),
@@ -32,6 +33,7 @@ _WRITTEN = {
     "kept": _("Editor's version kept"),
     "skipped": _("Skipped"),
 }
+_STATUS = ("shown_method", "state", "crawled_at", "last_report", "synced_articles")
 _PATTERNS = _(
     "A pattern is a part of an address, in Hebrew or in English. <code dir='ltr'>/blog</code> is that page and all "
     "under it, <code dir='ltr'>sale</code> is any address with that word, and <code>*</code> stands for any text."
@@ -56,20 +58,16 @@ class WebSourceForm(forms.ModelForm):  # type: ignore[type-arg]
 
 @admin.register(WebSource)
 class WebSourceAdmin(MergingAdmin):
-    list_display = ("shown_url", "state", "crawled_at", "last_report", "page_count", "nightly")
+    list_display = ("shown_url", "state", "crawled_at", "last_report", "article_count", "nightly")
     form = WebSourceForm
-    readonly_fields = ("shown_url", "shown_method", "state", "crawled_at", "last_report", "skipped_pages", "notes")
+    readonly_fields = ("shown_url", *_STATUS, "skipped_pages", "notes")
     fieldsets = (
-        (None, {"fields": ("shown_url", "nightly", "shown_method", "state", "crawled_at", "last_report")}),
+        (None, {"fields": ("shown_url", "nightly", *_STATUS)}),
         (_("What to read"), {"fields": ("include", "exclude", "selector"), "description": _PATTERNS}),
         (_("What was left out"), {"fields": ("skipped_pages", "notes")}),
     )
     actions = ("sync_now",)
     ordering = ("id",)
-
-    def get_queryset(self, request: HttpRequest) -> QuerySet[WebSource]:
-        sources: QuerySet[WebSource] = super().get_queryset(request)
-        return sources.annotate(page_count=Count("pages"))
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False  # importing a URL adds it
@@ -131,15 +129,29 @@ class WebSourceAdmin(MergingAdmin):
             return format_html("<strong>{}</strong> <bdi>{}</bdi>", _("Not fully synced:"), source.problem)
         return str(_("In step") if source.crawled_at else _("The first import has not finished"))
 
-    @admin.display(description=_("pages"), ordering="page_count")
-    def page_count(self, source: WebSource) -> int:
-        return int(vars(source)["page_count"])  # annotated in get_queryset
+    @admin.display(description=_("published articles"))
+    def article_count(self, source: WebSource) -> int:
+        """With the contact article, as in the report beside it."""
+        its_own = Q(key__in=source.pages.values("key"))
+        if source.has_contact_article:
+            its_own |= Q(key=contact_key(Scope.under(source.address).site))
+        return Article.objects.published().filter(its_own).count()
 
     @admin.display(description=_("last report"))
     def last_report(self, source: WebSource) -> str:
         labels, name = (_WRITTEN, "outcome") if "outcome" in source.report else (_CRAWLED, "counts")
         counts = source.report.get(name, {})
         return " · ".join(f"{label}: {counts[key]:,}" for key, label in labels.items() if counts.get(key)) or "-"
+
+    @admin.display(description=_("Changed by the last sync"))
+    def synced_articles(self, source: WebSource) -> str:
+        keys, reasons = source.report.get("keys", {}), source.report.get("gone", {})
+        groups = []
+        for name in filter(keys.get, ("unpublished", "created", "changed")):
+            articles = Article.objects.filter(key__in=keys[name]).order_by("title").values("pk", "key", "title")
+            listed = [{**each, "reason": reasons.get(each["key"], "")} for each in articles]
+            groups.append({"label": _WRITTEN[name], "count": source.report["outcome"][name], "listed": listed})
+        return render_to_string("admin/sitecontent/websource/synced.html", {"groups": groups, "limit": MAX_NAMED})
 
     @admin.display(description=_("Skipped"))
     def skipped_pages(self, source: WebSource) -> str:

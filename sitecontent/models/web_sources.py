@@ -38,7 +38,7 @@ class WebSource(models.Model):
     busy_until = models.DateTimeField(null=True, editable=False)
     crawled_at = models.DateTimeField(_("last read"), null=True, editable=False)
     problem = models.TextField(blank=True, editable=False)
-    # What the crawl met, and under "outcome" what a sync then wrote.
+    # What the crawl met, and under "outcome" and "keys" what a sync then wrote.
     report = models.JSONField(default=dict, editable=False)
 
     class Meta:

@@ -29,10 +29,12 @@ class CrawlMemory:
     def __init__(self, record: SourceRecord) -> None:
         self._record = record
         self._reader = f"{READER_VERSION} {record.options.selector}".strip()
+        self._pdf_reader = f"{READER_VERSION}/pdf"  # no selector applies, and a 304 does not say what it is
         self._rows = WebPage.objects.filter(source=record.source) if record.source else WebPage.objects.none()
         self.pages = {page.key: page for page in self._rows.defer("links", "pdfs", "contacts", "notes").order_by("id")}
         self._with_links = set(self._rows.filter(links__isnull=False).values_list("key", flat=True))
         self._keys = {key_of(page.address): page.key for page in self.pages.values()}
+        self.pdfs = {key for key, page in self.pages.items() if page.reader == self._pdf_reader}
         self.published: set[str] = set()
         self._written: set[str] = set()
         articles = Article.objects.published().filter(key__in=self._rows.values("key"))
@@ -59,7 +61,7 @@ class CrawlMemory:
         if key not in self._written or (need_links and key not in self._with_links):
             return {}
         page = self.pages[key]
-        if page.address != url or page.reader != self._reader:
+        if page.address != url or page.reader not in (self._reader, self._pdf_reader):
             return {}
         headers = {"If-None-Match": page.etag, "If-Modified-Since": page.last_modified}
         return {name: value for name, value in headers.items() if value}
@@ -75,9 +77,11 @@ class CrawlMemory:
         others = WebSource.objects.filter(pages__key=page.key).exclude(pk=page.source_id)
         return any(options_of(source).allows(page.address) for source in others)
 
-    def remember(self, draft: Draft, response: FetchedResponse, around: Surroundings) -> None:
+    def remember(self, draft: Draft, response: FetchedResponse, around: Surroundings, *, is_pdf: bool) -> None:
+        (self.pdfs.add if is_pdf else self.pdfs.discard)(draft.key)
+        reader = self._pdf_reader if is_pdf else self._reader
         validators = {"etag": _validator(response, "ETag"), "last_modified": _validator(response, "Last-Modified")}
-        self._store(draft, address=response.url, reader=self._reader, **validators, **vars(around))
+        self._store(draft, address=response.url, reader=reader, **validators, **vars(around))
 
     def remember_entry(self, draft: Draft, api: WebSource.Method) -> None:
         self._store(draft, address=draft.url, reader=api)

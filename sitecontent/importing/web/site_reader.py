@@ -7,7 +7,7 @@ from dataclasses import asdict
 from django.conf import settings
 from django.utils import timezone
 
-from sitecontent.importing.items import Item, Skipped, SourceError
+from sitecontent.importing.items import Gone, Item, Skipped, SourceError
 from sitecontent.importing.pages.page_urls import crawlable
 from sitecontent.text import normalise_text
 
@@ -44,11 +44,14 @@ def read_site(
     crawl = SitePass(record, client)
     counts: Counter[str] = Counter()
     skipped: list[dict[str, str]] = []
+    gone: dict[str, str] = {}
     try:
         for item in crawl.items():
             counts[type(item).__name__.lower()] += 1
             if isinstance(item, Skipped) and len(skipped) < MAX_LISTED:
                 skipped.append({name: normalise_text(text)[:500] for name, text in asdict(item).items()})
+            elif isinstance(item, Gone) and len(gone) < MAX_LISTED:
+                gone[item.key] = normalise_text(crawl.findings.why_gone(item.key))[:500]
             yield item
         if crawl.findings.found and not dry_run:
             record.saved()  # new options count though every page answered 304
@@ -59,10 +62,10 @@ def read_site(
         # A public site gets no standing permission, so nothing that its DNS says later leads a sync inside.
         if allow_private and client.met_private_ip:
             record.update(allow_private=True)
-    problem = crawl.findings.problem
+    problem = crawl.findings.problem or crawl.shortfall()
     if not problem and skipped and not counts["draft"] + counts["unchanged"]:
         problem = skipped[0]["reason"]
-    report = {"counts": counts, "skipped": skipped, "api_refusal": crawl.api.refusal}
+    report = {"counts": counts, "skipped": skipped, "gone": gone, "api_refusal": crawl.api.refusal}
     record.update(
         crawled_at=timezone.now(), problem=problem, report=report, method=crawl.api.method, api_url=crawl.api_url
     )

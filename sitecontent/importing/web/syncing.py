@@ -22,6 +22,7 @@ logger = logging.getLogger(__name__)
 LEASE = timedelta(minutes=5)
 RENEW_SECONDS = 30
 FRESH_FOR = timedelta(hours=20)
+MAX_NAMED = 100
 
 
 def sync_sources() -> None:
@@ -81,5 +82,6 @@ def _sync(source: WebSource) -> None:
                 raise SourceError("It was deleted.")
 
     report = run_import(read_site(source.address, allow_private=source.allow_private, heartbeat=renew_lease))
+    keys = {name: getattr(report, name)[:MAX_NAMED] for name in ("unpublished", "created", "changed")}
     for crawled in row.values_list("report", flat=True):
-        row.update(report=crawled | {"outcome": report.counts()})
+        row.update(report=crawled | {"outcome": report.counts(), "keys": keys})

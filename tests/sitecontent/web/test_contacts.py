@@ -51,6 +51,17 @@ def test_they_are_kept_once_survive_304s_and_follow_the_site(site, shop_site, cr
     assert TITLE not in published()
 
 
+def test_each_label_is_given_once(shop_site, crawl):
+    crawl(shop_site(footer() + "<p>א׳-ה׳ 9:00-17:00<br>שבת: סגור<p>*2700"))
+    assert Article.objects.get(title=TITLE).body.split("\n\n") == [
+        "טלפון:",
+        "- 03-5551234\n- \\*2700",
+        "דוא״ל: a@shop.example",
+        "שעות פעילות:",
+        "- א׳-ה׳ 9:00-17:00\n- שבת: סגור",
+    ]
+
+
 def test_one_branchs_number_is_not_the_sites(site, shop_site, crawl):
     start = shop_site(footer())
     site.serve("/החזרות", html("החזרות", footer=footer("04-5550000")))

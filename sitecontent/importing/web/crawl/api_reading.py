@@ -59,7 +59,7 @@ class ApiReading:
         if (yield from self._read(Method.ZENDESK, start, entries(), partial(self._take_article, keys))):
             for page in self._memory.pages.values():
                 if page.key not in self._findings.done and self._memory.came_from_api(page.key):
-                    self._findings.lose(page.address)
+                    self._findings.lose(page.address, _("It is no longer in the site's list of articles."))
         if self.method == Method.ZENDESK:
             self.leave_listed_alone()
 
@@ -147,7 +147,7 @@ class ApiReading:
 
     def _withhold(self, key: str, known_at: str, entry: Entry) -> Iterator[Skipped]:
         self._findings.begin(key)
-        self._findings.lose(known_at)
+        self._findings.lose(known_at, entry.withheld)
         if not self._findings.will_report(key):
             yield Skipped(readable(entry.url), entry.withheld)
 

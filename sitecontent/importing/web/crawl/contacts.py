@@ -8,8 +8,10 @@ from django.conf import settings
 from django.utils import translation
 from django.utils.translation import gettext as _
 
+from sandy_text.markdown import from_text
 from sitecontent.importing.items import Draft
 from sitecontent.importing.pages.page import HtmlPage
+from sitecontent.importing.summaries import plain_text
 
 # A few short lines lose in search to any long article that mentions a phone, unless their questions come with them.
 _ASKS_FOR_ANY = ("איך יוצרים איתכם קשר?", "איך אפשר לפנות אליכם?", "מה פרטי הקשר שלכם?")
@@ -32,9 +34,13 @@ def contact_lines(page: HtmlPage) -> list[str]:
         return page.contact_details()
 
 
+def contact_key(site: str) -> str:
+    return f"web:contact-details-{sha256(site.encode()).hexdigest()[:8]}"
+
+
 class Contacts:
     def __init__(self, site: str) -> None:
-        self.key = f"web:contact-details-{sha256(site.encode()).hexdigest()[:8]}"
+        self.key = contact_key(site)
         self._at_start: list[str] = []
         self._counts: Counter[str] = Counter()
         self._pages = 0
@@ -55,7 +61,22 @@ class Contacts:
         if not (lines := list(dict.fromkeys(self._at_start + repeated))):
             return None
         with translation.override(settings.LANGUAGE_CODE):
-            return Draft(self.key, _("Contact details"), "\n\n".join(lines), url=self._url, asks=_asks(lines))
+            return Draft(self.key, _("Contact details"), _body(lines), url=self._url, asks=_asks(lines))
+
+
+def _body(lines: list[str]) -> str:
+    """Lines that share a label become a list under it."""
+    by_label: dict[str, dict[str, str]] = {}
+    for line in lines:
+        label, _colon, value = plain_text(line).partition(": ")
+        by_label.setdefault(label if value else line, {})[line] = value
+    blocks: list[str] = []
+    for label, values in by_label.items():
+        if len(values) == 1:
+            blocks += values.keys()
+        else:
+            blocks += [from_text(f"{label}:"), "\n".join(f"- {from_text(value)}" for value in values.values())]
+    return "\n\n".join(blocks)
 
 
 def _asks(lines: list[str]) -> tuple[str, ...]:

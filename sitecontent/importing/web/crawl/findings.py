@@ -25,7 +25,7 @@ class Findings:
         self.found: dict[str, int | None] = {}  # the articles; a hash of the text unless it was a 304
         self._memory = memory
         self._excluded = {key for key in memory.published if not options.allows(memory.pages[key].address)}
-        self._gone: dict[str, None] = {}
+        self._gone: dict[str, str] = {}  # each with the reason
         self._missing: set[str] = set()
         self._sent_home: set[str] = set()
 
@@ -45,15 +45,18 @@ class Findings:
 
     def supersede(self, key: str) -> None:
         """Its text is in another article, so losing it is no sign of a broken site."""
-        self._gone[key] = None
+        self._gone[key] = _("The same text is now at another address.")
 
-    def lose(self, url: str, *, was_sent_home: bool = False) -> None:
+    def lose(self, url: str, reason: str, *, was_sent_home: bool = False) -> None:
         key = self._memory.key_at(url)
-        self._gone[key] = None
+        self._gone[key] = reason
         if key in self._memory.published:
             self._missing.add(key)
         if was_sent_home:
             self._sent_home.add(key)
+
+    def why_gone(self, key: str) -> str:
+        return _("The patterns leave it out.") if key in self._excluded else self._gone.get(key, "")
 
     def will_report(self, key: str) -> bool:
         return key in self._gone and key in self._memory.pages

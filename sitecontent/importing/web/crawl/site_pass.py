@@ -50,6 +50,16 @@ class SitePass:
         if self.findings.found:
             yield from self._contact_article()
 
+    def shortfall(self) -> str:
+        """Why a pass that ran to its end still left the site's pages unread."""
+        read, textless = len(self.findings.found.keys() - self._memory.pdfs), self._visitor.textless_pages
+        if self._record.options.selector and textless > read:
+            warning = _("The selector found no text in %(count)d of %(total)d pages.")
+            return warning % {"count": textless, "total": textless + read}
+        if self.findings.found and not read and self._visitor.first_page_failure:
+            return _("Only PDFs were read, and no page. %(why)s") % {"why": self._visitor.first_page_failure}
+        return ""
+
     def _visit_waiting(self) -> Iterator[Item]:
         for url in self._frontier.drain():
             yield from self._visitor.visit(url)

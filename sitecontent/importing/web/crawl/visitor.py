@@ -29,6 +29,8 @@ class Visitor:
         self.contacts = Contacts(frontier.scope.site)
         self.skips_listings = False  # the posts that they repeat came through the API
         self.is_list_complete = False  # so a post that is asked for here has left the API's list
+        self.textless_pages = 0
+        self.first_page_failure = ""
         self._start, self._client, self._memory = start, client, memory
         self._frontier, self._findings = frontier, findings
         self._start_key = memory.key_at(start)
@@ -63,6 +65,8 @@ class Visitor:
                 self._note_redirect(url, error.trail)
             # A removal is reported once, as Gone.
             if self._frontier.options.allows(url) and not self._findings.will_report(key):
+                if not self.first_page_failure and not is_pdf_address(url):
+                    self.first_page_failure = str(error)
                 yield Skipped(readable(url), str(error))
 
     def look_around_start(self) -> None:
@@ -108,7 +112,7 @@ class Visitor:
         if (response.status in (404, 410) and arrival.trail.is_permanent) or (
             response.status in (401, 403) and self._has_left_api(url)
         ):
-            self._findings.lose(url)
+            self._findings.lose(url, status_reason(response.status))
         if response.status not in (200, 304):
             raise FetchError(status_reason(response.status))
         key = self._memory.key_at(response.url)
@@ -131,14 +135,13 @@ class Visitor:
     def _note_redirect(self, url: str, trail: Trail) -> None:
         """A temporary redirect, as to a login, says nothing. But many sites send a deleted page home with one."""
         if any(urlsplit(hop)[2:4] == ("/", "") and key_of(hop) != key_of(url) for hop in trail.hops):
-            self._findings.lose(url, was_sent_home=not trail.is_permanent)
+            self._findings.lose(url, _("It redirects to the home page."), was_sent_home=not trail.is_permanent)
         elif trail.is_permanent or self._has_left_api(url):
-            self._findings.lose(url)
+            self._findings.lose(url, _("It redirects to %(address)s.") % {"address": readable(trail.hops[-1])})
 
     def _read_pdf(self, key: str, response: FetchedResponse) -> Draft:
         if "noindex" in robot_rules(response.headers.getlist("X-Robots-Tag")):
-            self._findings.lose(response.url)
-            raise ValueError(_("The page is marked noindex."))
+            raise self._lost(response, _("The page is marked noindex."))
         # A source that is one PDF under a page's name is fetched whole each time: a 304 would not say what it is.
         links: list[str] | None = None if self._is_start(response) and not is_pdf_address(self._start) else []
         return self._keep(documents.draft_of_pdf(response, key), response, Surroundings(links))
@@ -148,12 +151,11 @@ class Visitor:
         around = self._surroundings(page, response)
         self._take_in(response, around)
         if reason := self._why_not_published(page, response):
-            self._findings.lose(response.url)
-            raise ValueError(reason)
+            raise self._lost(response, reason)
         is_new_listing = self.skips_listings and key not in self._memory.published and wordpress.is_listing(response)
         if is_new_listing or not self._frontier.options.allows(response.url):
             return
-        draft = replace(page.article(self._frontier.options.selector), key=key)
+        draft = replace(self._article_of(page), key=key)
         other = self._memory.key_at(draft.url)
         if other != key and draft.url in Scope.whole_site(response.url):
             if draft.url in self._frontier.scope and self._frontier.options.allows(draft.url) and not is_canonical:
@@ -163,14 +165,24 @@ class Visitor:
                 return
             draft = replace(draft, url=response.url)  # it names another page, but has a text of its own
         if self._has_left_api(response.url) and self._findings.is_copy(draft, self._start_key):
-            self._findings.lose(response.url)  # the site shows its home page at any address
+            self._findings.lose(response.url, _("The site shows its home page in its place."))
             return
         yield self._keep(draft, response, around)
 
+    def _article_of(self, page: HtmlPage) -> Draft:
+        try:
+            return page.article(self._frontier.options.selector)
+        except ValueError:
+            self.textless_pages += 1
+            raise
+
+    def _lost(self, response: FetchedResponse, reason: str) -> ValueError:
+        self._findings.lose(response.url, reason)
+        return ValueError(reason)
+
     def _open(self, response: FetchedResponse) -> HtmlPage:
         if is_feed(response.body):
-            self._findings.lose(response.url)
-            raise ValueError(_("It is a feed, not a page."))
+            raise self._lost(response, _("It is a feed, not a page."))
         if response.content_type and "html" not in response.content_type:
             raise ValueError(_("It is not an HTML page."))
         return HtmlPage(response.body, response.url, response.content_type)
@@ -186,7 +198,7 @@ class Visitor:
         return _("It is not public, or is protected by a password.") if wordpress.asks_for_password(response) else ""
 
     def _keep(self, draft: Draft, response: FetchedResponse, around: Surroundings) -> Draft:
-        self._memory.remember(draft, response, around)
+        self._memory.remember(draft, response, around, is_pdf=documents.is_pdf(response))
         self._findings.keep(draft)
         return draft
 
