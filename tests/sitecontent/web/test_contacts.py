@@ -56,7 +56,7 @@ def test_each_label_is_given_once(shop_site, crawl):
     assert Article.objects.get(title=TITLE).body.split("\n\n") == [
         "טלפון:",
         "- 03-5551234\n- \\*2700",
-        "דוא״ל: a@shop.example",
+        "אימייל: a@shop.example",
         "שעות פעילות:",
         "- א׳-ה׳ 9:00-17:00\n- שבת: סגור",
     ]
