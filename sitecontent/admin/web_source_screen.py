@@ -12,6 +12,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.template.loader import render_to_string
 from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from sandy_background import start_task
 from sitecontent.importing import SourceError
@@ -26,7 +27,7 @@ from .merging import MergingAdmin
 
 _CRAWLED = {"draft": _("Articles read"), "unchanged": _("Not modified"), "gone": _("Gone"), "skipped": _("Skipped")}
 _WRITTEN = {
-    "created": _("Created"),
+    "created": pgettext_lazy("articles", "Created"),
     "changed": _("Changed"),
     "unchanged": _("Unchanged"),
     "unpublished": _("Unpublished"),

@@ -6,6 +6,7 @@ from urllib.parse import unquote
 
 from django.utils.dates import WEEKDAYS
 from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
 from lxml.html import HtmlElement
 
 from sandy_text.html.elements import BLOCKS, letters_of, names_of, with_descendants, words_of
@@ -200,7 +201,7 @@ def _specified_hours(hours: Thing) -> Iterator[_Detail]:
     days = ", ".join(_day_name(day.rpartition("/")[2]) for day in texts_of(hours, "dayOfWeek"))
     opens, closes = line_of(hours, "opens")[:5], line_of(hours, "closes")[:5]
     if days and opens and closes and "validThrough" not in hours:
-        times = _("closed") if opens == closes == "00:00" else f"{opens}–{closes}"
+        times = pgettext("opening hours", "closed") if opens == closes == "00:00" else f"{opens}–{closes}"
         yield _detail("hours", f"{days} {times}")
 
 
