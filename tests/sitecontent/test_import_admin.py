@@ -63,7 +63,7 @@ def test_an_address_from_admin_is_not_trusted(admin_client, monkeypatch):
     asked = []
     monkeypatch.setattr("sitecontent.importing.readers.read_site", lambda *args, **options: asked.append(options) or [])
     finished(admin_client, admin_client.post(ADD, {"address": "https://help.invalid/"}))
-    assert asked == [{"allow_private": False, "dry_run": False, "options": None}]
+    assert asked == [{"allow_private": False, "dry_run": False, "options": {}}]
 
 
 @pytest.mark.parametrize("form", [{}, {"address": "articles.csv"}, {"upload": "a.odt"}, {"upload": "big.csv"}])
