@@ -5,7 +5,7 @@ EXPORT := $(BIN)/uv export --frozen --no-dev --no-hashes --no-emit-project
 # The tests start many processes, and with this set each would compile Django again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: setup setup-voice run test test-slow test-voice baselines test-wheel lint bench drills translations requirements check-requirements
+.PHONY: setup setup-voice run test test-browser test-slow test-voice baselines test-wheel lint bench drills translations requirements check-requirements
 
 setup: .venv/.installed
 
@@ -23,9 +23,12 @@ setup-voice: setup
 run: setup
 	@$(BIN)/python -m config start --port $(PORT) $(if $(SOURCE),"$(SOURCE)")
 
-# The browser's voice tests play audio in real time, so only test-voice runs them.
 test: setup
-	$(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal --ignore tests/browser/test_voice.py $(ARGS)
+	$(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal --ignore tests/browser $(ARGS)
+
+# The browser's voice tests play audio in real time, so only test-voice runs them.
+test-browser: setup
+	$(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal tests/browser --ignore tests/browser/test_voice.py $(ARGS)
 
 # Needs TEST_DATABASE_URL and TEST_REDIS_URL.
 test-slow: setup
